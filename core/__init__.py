@@ -1,0 +1,1 @@
+"""Rules, history and storage. Nothing here imports Qt."""

@@ -1,0 +1,5 @@
+"""The actions that every game shares."""
+
+from escarmouche.core.actions import corrections, flow, roster
+
+SHARED_ACTIONS = {**flow.ACTIONS, **roster.ACTIONS, **corrections.ACTIONS}

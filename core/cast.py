@@ -1,0 +1,23 @@
+"""A combatant's card as a whole: what his game shows, with what every game shares."""
+
+from dataclasses import replace
+
+from escarmouche.core import conditions
+from escarmouche.core.display import Badge, Card
+from escarmouche.core.messages import say
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.state import AnyCombatant, AnyFight
+
+
+def full_card(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Card:
+    card = ruleset.display.card(fight, who)
+    badges = [Badge(conditions.badge_text(fight, each)) for each in who.profile.conditions]
+    if who.profile.hidden:
+        badges.append(Badge(say("profile.hidden.label")))
+    return replace(card, badges=(*card.badges, *badges)) if badges else card
+
+
+def by_side(fight: AnyFight) -> list[AnyCombatant]:
+    """The party first, then each other side, each in order of joining."""
+    rank = {side: index for index, side in enumerate(fight.sides)}
+    return sorted(fight.combatants.values(), key=lambda who: rank[who.profile.side])

@@ -1,0 +1,81 @@
+"""The commands that print: `play`, `show` and `roll`."""
+
+import json
+import re
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+from escarmouche.core import script
+from escarmouche.core.catalogue import Catalogue
+from escarmouche.core.dice.notation import parse
+from escarmouche.core.dice.typed import read_typed
+from escarmouche.core.export import as_text
+from escarmouche.core.history import MOVES
+from escarmouche.core.messages import Refusal, Sum, say
+from escarmouche.core.questions import Key, Roll
+from escarmouche.core.report import Reporter
+from escarmouche.core.session import Session
+
+
+def play(path: Path, file: Path | None, words: Catalogue, *, as_json: bool) -> None:
+    fight_script = script.read_script(path)
+    existing = Session.open(file) if file and file.exists() else None
+    try:
+        with closing(existing or script.begin(fight_script, file)) as session:
+            if existing:
+                script.require_steps_only(fight_script)
+            try:
+                for name, steps in script.play(session, fight_script):
+                    reporter = Reporter(session.ruleset, session.fight, words)
+                    if as_json:
+                        _print_json(script.state_line(session))
+                    elif name in MOVES:
+                        print(words(f"script.{name}"), flush=True)
+                    else:
+                        notes = (reporter.note(note) for step in steps for note in step.notes)
+                        print(as_text(notes), end="", flush=True)
+            except Refusal as refusal:
+                # Worded here, where the combatants' names are still known.
+                reason = words.render(refusal.message, session.fight.name_of)
+                raise Refusal(say("log.note", text=reason)) from None
+    except Refusal as refusal:
+        raise refusal.at(str(path)) from None
+
+
+def show(file: Path, words: Catalogue, *, as_json: bool) -> None:
+    with closing(Session.open(file)) as session:
+        if as_json:
+            _print_json(script.state_line(session))
+            return
+        fight = session.fight
+        reporter = Reporter(session.ruleset, fight, words)
+        blocks = list(reporter.header())
+        if fight.turn.order:
+            order = tuple(fight.name_of(who) for who in fight.turn.order)
+            blocks.append(reporter.block("line", say("report.order", names=order)))
+        if fight.active:
+            blocks.append(reporter.block("line", say("report.active", who=fight.active.ref)))
+        print(as_text([*blocks, *reporter.state()]).lstrip("\n"), end="")
+
+
+def roll(text: str, faces: str | None, words: Catalogue, *, as_json: bool) -> None:
+    request = Roll(Key("", "roll"), parse(text), "faces", "")
+    if faces is None:
+        answer = request.default(Random())
+    else:
+        try:
+            answer = read_typed(faces, request)
+        except Refusal as refusal:
+            raise refusal.at("--faces") from None
+    outcome = request.accept(answer)
+    if as_json:
+        _print_json({"total": outcome.total, "faces": outcome.faces, "dice": request.dice.text})
+    else:
+        print(words("log.free_roll", dice=re.sub(r"\s+", " ", text), total=outcome.total))
+        if len(outcome.faces) > 1 or sum(outcome.faces) not in (0, outcome.total):
+            print(f"    {words.render(Sum(outcome.terms))}")
+
+
+def _print_json(data: object) -> None:
+    print(json.dumps(data, ensure_ascii=False), flush=True)

@@ -1,0 +1,1 @@
+"""Dice: their notation, their rolling, and the faces that people type."""

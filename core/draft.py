@@ -1,0 +1,59 @@
+"""An action under way at the GM's table, with the answers given so far."""
+
+from collections.abc import Mapping
+from random import Random
+
+from escarmouche.core.answers import Answers
+from escarmouche.core.commands import Command
+from escarmouche.core.engine import Result, run
+from escarmouche.core.messages import Message, Who, say
+from escarmouche.core.questions import Answer, Choice, Key, Misfit, Question
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.state import AnyFight
+
+
+class Draft:
+    """Nothing is saved until `run` says that the action is done."""
+
+    def __init__(self, command: Command, random: Random) -> None:
+        self.command = command
+        #: The answers that the last run gave up, because the fight had changed under them.
+        self.dropped: list[Misfit] = []
+        self._random = random
+        self._known: dict[Key, Answer] = {}
+        self._batches: list[tuple[Key, ...]] = []
+
+    def answer(self, answers: Mapping[Key, Answer]) -> None:
+        self._known.update(answers)
+        self._batches.append(tuple(answers))
+
+    def take_back(self) -> bool:
+        """Forget the GM's last answers, and say whether earlier ones remain."""
+        for key in self._batches.pop() if self._batches else ():
+            self._known.pop(key, None)
+        return bool(self._batches)
+
+    def run(self, ruleset: Ruleset, fight: AnyFight) -> Result:
+        def must_ask(question: Question, working: AnyFight) -> bool:
+            if isinstance(question, Choice) or any(m.key == question.key for m in self.dropped):
+                return True
+            roller = working.combatants.get(question.roller)
+            return roller is not None and roller.profile.real_dice
+
+        self.dropped = []
+        while True:
+            answers = Answers(self._random, self._known, must_ask)
+            result = run(ruleset, fight, self.command, answers)
+            self._known = answers.known
+            if not isinstance(result, Misfit):
+                return result
+            self.dropped.append(result)
+            del self._known[result.key]
+
+
+def question_label(ruleset: Ruleset, key: Key) -> Message:
+    """What a roll or a choice is called, with whom it concerns."""
+    if not key.who:
+        return say("question.roll")
+    others = {"other": Who(key.other)} if key.other else {}
+    return say(f"{ruleset.id}.question.{key.what}", who=Who(key.who), **others)

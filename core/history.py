@@ -1,0 +1,108 @@
+"""A fight's steps: a tree, seen as the line from its root to the tip that redo follows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from escarmouche.core import fold
+from escarmouche.core.events import Began, Changed, Event, Noted
+from escarmouche.core.messages import Message
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.state import AnyFight
+
+#: A state is kept every so many steps, which bounds both the work of an undo and the memory.
+CHECKPOINT_SPACING = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    id: int
+    parent: int | None
+    label: Message
+    events: tuple[Event, ...]
+
+    @property
+    def notes(self) -> Iterator[Noted]:
+        return (event for event in self.events if isinstance(event, Noted))
+
+    @property
+    def round_begun(self) -> int | None:
+        for event in self.events:
+            if isinstance(event, Changed) and event.part == "turn" and "round" in event.values:
+                return int(event.values["round"])
+        return None
+
+
+def line_to(steps: Mapping[int, Step], tip: int) -> list[Step]:
+    """The steps from the root to `tip`. A parent is always older than its child."""
+    line = [steps[tip]]
+    while (parent := line[-1].parent) is not None:
+        if parent >= line[-1].id:
+            raise ValueError(f"step {line[-1].id} precedes its parent")
+        line.append(steps[parent])
+    return line[::-1]
+
+
+class History:
+    """`line[head]` is the last step in force, and `fight` is the state after it."""
+
+    def __init__(self, ruleset: Ruleset, line: Sequence[Step], head: int) -> None:
+        began = line[0].events[0]
+        if not isinstance(began, Began):
+            raise ValueError("the first step does not begin a fight")
+        self.ruleset = ruleset
+        self.line = list(line)
+        # `_checkpoints[n]` is the state before `line[n * CHECKPOINT_SPACING]`.
+        self._checkpoints = [fold.first_state(ruleset, began)]
+        self.state_at(len(line) - 1)  # A step that cannot be read shows now, not at a redo.
+        self.head = head
+        self.fight = self.state_at(head)
+
+    @property
+    def steps(self) -> list[Step]:
+        """The steps in force."""
+        return self.line[: self.head + 1]
+
+    def state_at(self, position: int) -> AnyFight:
+        nearest = min(position // CHECKPOINT_SPACING, len(self._checkpoints) - 1)
+        fight = self._checkpoints[nearest].copy()
+        for index in range(nearest * CHECKPOINT_SPACING, position + 1):
+            if index == len(self._checkpoints) * CHECKPOINT_SPACING:
+                self._checkpoints.append(fight.copy())
+            for event in self.line[index].events:
+                fold.apply(self.ruleset, fight, event)
+        return fight
+
+    def move(self, position: int, fight: AnyFight) -> None:
+        self.head, self.fight = position, fight
+
+    def extend(self, steps: Sequence[Step]) -> None:
+        """Act from the head. What redo would have followed stays in the file, as a branch."""
+        del self.line[self.head + 1 :]
+        del self._checkpoints[(self.head + 1) // CHECKPOINT_SPACING + 1 :]
+        fight = self.fight.copy()
+        for step in steps:
+            if len(self.line) == len(self._checkpoints) * CHECKPOINT_SPACING:
+                self._checkpoints.append(fight.copy())
+            self.line.append(step)
+            for event in step.events:
+                fold.apply(self.ruleset, fight, event)
+        self.move(len(self.line) - 1, fight)
+
+    def destination(self, move: str) -> int | None:
+        """Where `undo`, `redo`, `undo_round` or `redo_round` leads, if anywhere."""
+        last = len(self.line) - 1
+        if move == "undo":
+            return self.head - 1 if self.head else None
+        if move == "undo_round":
+            return self._round_start(range(self.head - 1, 0, -1))
+        if self.head == last:
+            return None
+        if move == "redo":
+            return self.head + 1
+        return self._round_start(range(self.head + 1, last)) or last
+
+    def _round_start(self, positions: range) -> int | None:
+        return next((each for each in positions if self.line[each].round_begun), None)
+
+
+MOVES = ("undo", "redo", "undo_round", "redo_round")

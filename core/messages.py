@@ -1,0 +1,102 @@
+"""What the core has to say, as keys and arguments that a catalogue turns into words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+from typing_extensions import TypeAliasType
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A catalogue key with its arguments. A key stored in a fight is part of the file format."""
+
+    key: str
+    args: dict[str, Text] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Who:
+    """A combatant, shown under the name that he has when the message is read."""
+
+    who: str
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """One named number of a sum. A die's face has no label."""
+
+    value: int
+    label: Text | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    """A result together with its breakdown."""
+
+    terms: tuple[Term, ...]
+
+    @property
+    def total(self) -> int:
+        return sum(term.value for term in self.terms)
+
+
+#: Anything that can be shown. A `str` is a user's own text and a tuple is a list.
+if TYPE_CHECKING:
+    Text: TypeAlias = "int | str | Who | Message | Sum | tuple[Text, ...]"
+else:
+    # pydantic follows a recursive alias only when it has a name.
+    Text = TypeAliasType("Text", "int | str | Who | Message | Sum | tuple[Text, ...]")
+
+
+def say(key: str, /, **args: Text) -> Message:
+    return Message(key, args)
+
+
+def add_up(*parts: Term | Iterable[Term]) -> Sum:
+    """Sum the terms, leaving out those worth nothing unless all are."""
+    terms = [term for part in parts for term in ([part] if isinstance(part, Term) else part)]
+    return Sum(tuple([term for term in terms if term.value] or terms[:1]))
+
+
+class Refusal(ValueError):
+    """Input that changes nothing, and why.
+
+    `field` is the path of the value at fault, so that a form can show the reason beside it.
+    An `overridable` refusal comes from a game's rule, which the GM may overrule.
+    """
+
+    def __init__(
+        self,
+        reason: Message,
+        *,
+        field: tuple[str | int, ...] = (),
+        places: tuple[Text, ...] = (),
+        overridable: bool = False,
+    ) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.field = field
+        self.places = places
+        self.overridable = overridable
+
+    def at(self, *places: Text) -> Refusal:
+        """The same refusal, located in a wider place (a file, a step)."""
+        self.places = (*places, *self.places)
+        return self
+
+    def under(self, *field: str | int) -> Refusal:
+        """The same refusal, for a value nested in `field`."""
+        self.field = (*field, *self.field)
+        return self
+
+    @property
+    def message(self) -> Message:
+        """The reason, preceded by its places and its field."""
+        places = self.places
+        if self.field:
+            path = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in self.field)
+            places = (*places, say("place.field", path=path.removeprefix(".")))
+        return say("refused.at", places=places, reason=self.reason) if places else self.reason

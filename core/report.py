@@ -1,0 +1,109 @@
+"""A fight as a document in one language, which each export format then lays out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from escarmouche.core.actions.changes import worded
+from escarmouche.core.cast import by_side, full_card
+from escarmouche.core.catalogue import Catalogue
+from escarmouche.core.display import side_name
+from escarmouche.core.events import Noted
+from escarmouche.core.history import History
+from escarmouche.core.messages import Message, Text, say
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.state import AnyCombatant, AnyFight
+from escarmouche.core.validation import origin_of
+
+Kind = Literal["title", "subtitle", "heading", "subheading", "line", "gm"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One paragraph of plain text, with the smaller line of sums under it."""
+
+    kind: Kind
+    text: str
+    details: str = ""
+
+
+class Reporter:
+    def __init__(self, ruleset: Ruleset, fight: AnyFight, words: Catalogue) -> None:
+        self.ruleset = ruleset
+        self.fight = fight
+        self.words = words
+
+    def block(self, kind: Kind, text: Text, details: Iterable[Text] = ()) -> Block:
+        render, names = self.words.render, self.fight.name_of
+        return Block(kind, render(text, names), " · ".join(render(d, names) for d in details))
+
+    def note(self, note: Noted) -> Block:
+        kind: Kind = "subheading" if note.style == "round" else note.style
+        return self.block(kind, note.message, note.details)
+
+    def header(self) -> Iterator[Block]:
+        turn = self.fight.turn
+        yield self.block("title", title_of(self.fight))
+        if turn.ended:
+            moment = say("report.ended", count=turn.round)
+        else:
+            moment = say("report.running", round=turn.round) if turn.round else say("report.ready")
+        game = say(f"{self.ruleset.id}.name")
+        yield self.block("subtitle", say("report.subtitle", game=game, moment=moment))
+
+    def cast(self) -> Iterator[Block]:
+        yield self.block("heading", say("report.cast"))
+        everyone = [*by_side(self.fight), *self.fight.gone.values()]
+        for side in dict.fromkeys(who.profile.side for who in everyone):
+            yield self.block("subheading", side_name(side))
+            alike: dict[str, list[AnyCombatant]] = {}
+            for who in everyone:
+                if who.profile.side == side:
+                    alike.setdefault(who.sheet.model_dump_json(), []).append(who)
+            for group in alike.values():
+                names = tuple(who.ref for who in group)
+                yield self.block("line", names, self.ruleset.display.summary(group[0]))
+
+    def state(self) -> Iterator[Block]:
+        for side in self.fight.sides:
+            yield self.block("subheading", side_name(side))
+            for who in self.fight.combatants.values():
+                if who.profile.side == side:
+                    yield self.block("line", who.ref, self._state_of(who))
+
+    def options(self) -> Iterator[Block]:
+        yield self.block("heading", say("report.options"))
+        fields = self.ruleset.options.model_fields
+        lines = worded(f"{self.ruleset.id}.option", self.fight.options, fields)
+        for line, field in zip(lines, fields.values(), strict=True):
+            origin = origin_of(field)
+            yield self.block("line", line, [say(f"origin.{origin}")] if origin else [])
+
+    def _state_of(self, who: AnyCombatant) -> Iterator[Text]:
+        card = full_card(self.ruleset, self.fight, who)
+        for gauge in filter(None, (card.gauge, card.pips)):
+            value = say("gauge", value=gauge.value, maximum=gauge.maximum)
+            yield say("stat", label=gauge.label, value=value if gauge.maximum else gauge.value)
+        for blow in self.ruleset.display.track(self.fight, who).blows:
+            if blow.taken:
+                yield say("stat", label=blow.label, value=blow.taken)
+        yield from (say("stat", label=stat.label, value=stat.value) for stat in card.stats)
+        yield from (badge.text for badge in card.badges)
+
+
+def title_of(fight: AnyFight) -> Message | str:
+    return fight.about.title or say("report.untitled")
+
+
+def report(history: History, words: Catalogue) -> list[Block]:
+    """Title, cast, each round with its sums, and the state reached. Undone steps are left out."""
+    reporter = Reporter(history.ruleset, history.fight, words)
+    return [
+        *reporter.header(),
+        *reporter.cast(),
+        reporter.block("heading", say("report.log")),
+        *(reporter.note(note) for step in history.steps for note in step.notes),
+        reporter.block("heading", say("report.final_state")),
+        *reporter.state(),
+        *reporter.options(),
+    ]

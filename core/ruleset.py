@@ -1,0 +1,86 @@
+"""What a game gives to the core."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from escarmouche.core.commands import Form
+from escarmouche.core.display import Card, OrderRow, Track
+from escarmouche.core.messages import Text
+from escarmouche.core.offers import Bar, Option
+from escarmouche.core.state import AnyCombatant, AnyFight, BaseStatus, NoBoard
+from escarmouche.core.validation import Model
+
+if TYPE_CHECKING:
+    from escarmouche.core.table import AnyTable
+
+
+@dataclass(frozen=True)
+class Action:
+    """A plain function of a table and a form."""
+
+    form: type[Form]
+    play: Callable[[AnyTable, Any], None]
+
+
+@dataclass(frozen=True)
+class Harm:
+    """Harm that the GM improvises. `kind` is a wound's type or a zone, as the game has it."""
+
+    amount: int
+    kind: str
+    armour: bool
+
+
+@dataclass(frozen=True)
+class Display:
+    """How a game shows itself. Every function reads the fight and changes nothing."""
+
+    #: The round's phases by name, each with its label.
+    phases: Mapping[str, Text]
+    card: Callable[[AnyFight, AnyCombatant], Card]
+    track: Callable[[AnyFight, AnyCombatant], Track]
+    order: Callable[[AnyFight], list[OrderRow]]
+    #: What the given combatant can do; given None, the game picks whose business it is.
+    bar: Callable[[AnyFight, AnyCombatant | None], Bar]
+    #: A sheet in a few phrases, for the cast of a report.
+    summary: Callable[[AnyCombatant], tuple[Text, ...]]
+    #: The status fields of the command line's JSON.
+    status: Callable[[AnyFight, AnyCombatant], dict[str, Any]]
+    #: The kinds of improvised harm, and whether the GM may type another.
+    harm_kinds: tuple[Option, ...] = ()
+    free_harm_kind: bool = False
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    """A game. Its words are in the catalogues under its `id`."""
+
+    id: str
+    sheet: type[Model]
+    status: type[BaseStatus]
+    options: type[Model]
+    actions: Mapping[str, Action]
+    display: Display
+    #: The sheet field that the number of an improvised combatant fills.
+    main_field: str
+    #: The status of one who joins with this sheet.
+    new_status: Callable[[Any], BaseStatus]
+    #: Begins round 1.
+    start: Callable[[AnyTable], None]
+    #: The Next button. It is also pressed for one who leaves during his turn.
+    advance: Callable[[AnyTable], None]
+    #: Runs after every action, to give a place to whoever lacks one.
+    settle: Callable[[AnyTable], None]
+    #: Applies the GM's new values for status fields.
+    correct: Callable[[AnyTable, AnyCombatant, Mapping[str, Any]], None]
+    #: Brings a status in line with an edited sheet, given the sheet as it was.
+    refit: Callable[[AnyTable, AnyCombatant, Any], None]
+    harm: Callable[[AnyTable, AnyCombatant, Harm], None]
+    board: type[Model] = NoBoard
+    #: Runs when the GM ends the fight.
+    finish: Callable[[AnyTable], None] = lambda table: None
+    #: Fills in the defaults of a sheet that depend on its side.
+    complete: Callable[[Any, str], Model] = lambda sheet, side: sheet

@@ -1,0 +1,15 @@
+"""The games. Adding one takes a folder here, its catalogues, and a line in this tuple."""
+
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.rulesets.skeranan import SKERANAN
+from escarmouche.core.validation import unknown
+
+RULESETS: tuple[Ruleset, ...] = (SKERANAN,)
+
+
+def ruleset_named(name: str) -> Ruleset:
+    for ruleset in RULESETS:
+        if ruleset.id == name:
+            return ruleset
+    known = (ruleset.id for ruleset in RULESETS)
+    raise unknown("refused.unknown_game", name, known).under("ruleset")

@@ -1,0 +1,40 @@
+"""Skeranan: Breath wears down, and damage is read from the attack's own dice."""
+
+from escarmouche.core import turns
+from escarmouche.core.ruleset import Action, Display, Ruleset
+from escarmouche.core.rulesets.skeranan import bar, cards, corrections, declarations, rounds, wounds
+from escarmouche.core.rulesets.skeranan.actions import DEEDS
+from escarmouche.core.rulesets.skeranan.sheet import Sheet
+from escarmouche.core.rulesets.skeranan.status import Options, Status
+
+SKERANAN = Ruleset(
+    id="skeranan",
+    sheet=Sheet,
+    status=Status,
+    options=Options,
+    actions={
+        **{name: declarations.on_his_turn(name) for name in DEEDS},
+        "declare": Action(declarations.Declare, declarations.declare),
+        "undeclare": Action(declarations.Undeclare, declarations.undeclare),
+        "wound": Action(corrections.AmendWound, corrections.amend_wound),
+    },
+    display=Display(
+        phases=cards.PHASES,
+        card=cards.card,
+        track=cards.track,
+        order=turns.initiative_rows,
+        bar=bar.bar,
+        summary=cards.summary,
+        status=cards.public_status,
+        harm_kinds=bar.WOUND_OPTIONS,
+        free_harm_kind=True,
+    ),
+    main_field="max_breath",
+    new_status=lambda sheet: Status(breath=sheet.max_breath),
+    start=rounds.start,
+    advance=rounds.advance,
+    settle=rounds.settle,
+    correct=corrections.correct,
+    refit=corrections.refit,
+    harm=wounds.improvise,
+)

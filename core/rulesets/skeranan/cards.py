@@ -1,0 +1,148 @@
+"""How a Skeranan combatant shows on his card, on the wound track and in reports."""
+
+from typing import Any
+
+from escarmouche.core.commands import Command
+from escarmouche.core.display import (
+    Badge,
+    Blow,
+    Card,
+    Edit,
+    Gauge,
+    Stat,
+    Switch,
+    Track,
+    set_status,
+    sheet_edit,
+    status_edit,
+)
+from escarmouche.core.messages import Text, say
+from escarmouche.core.rulesets.skeranan.defence import COVER, melee_defence
+from escarmouche.core.rulesets.skeranan.sheet import weapon_text, wound_name
+from escarmouche.core.rulesets.skeranan.status import (
+    ACTIONS_PER_ROUND,
+    DECLARATION,
+    REACTION,
+    RESOLUTION,
+    Fighter,
+    Scene,
+    Wound,
+)
+
+PHASES = {name: say(f"skeranan.phase.{name}") for name in (DECLARATION, RESOLUTION, REACTION)}
+
+
+def card(fight: Scene, who: Fighter) -> Card:
+    sheet, status = who.sheet, who.status
+    defence = melee_defence(fight.options, who)
+    return Card(
+        gauge=Gauge(
+            say("skeranan.status.breath.label"),
+            status.breath,
+            sheet.max_breath,
+            status_edit(who, "breath", status.breath, high=sheet.max_breath),
+            sheet_edit(who, "max_breath", low=1),
+        ),
+        pips=Gauge(say("skeranan.status.wounds.label"), status.severity, sheet.wound_limit),
+        stats=(
+            Stat(
+                say("skeranan.status.defence.label"),
+                defence.total,
+                status_edit(who, "defence", defence.total),
+                defence,
+            ),
+            Stat(say("skeranan.sheet.armour.label"), sheet.armour, sheet_edit(who, "armour")),
+        ),
+        badges=tuple(_badges(fight, who)),
+        switches=tuple(_switches(who)),
+    )
+
+
+def track(fight: Scene, who: Fighter) -> Track:
+    total, limit = who.status.severity, who.sheet.wound_limit
+    return Track(
+        summary=say("gauge", value=total, maximum=limit) if limit else total,
+        blows=tuple(_blow(who, number, each) for number, each in enumerate(who.status.wounds, 1)),
+        absorbed_by=say("skeranan.track.absorbed"),
+    )
+
+
+def summary(who: Fighter) -> tuple[Text, ...]:
+    sheet = who.sheet
+    figures = [
+        say("stat", label=say(f"skeranan.sheet.{name}.label"), value=value)
+        for name, value in sheet
+        if isinstance(value, int) and value
+    ]
+    techniques = (say("skeranan.technique", name=each.name) for each in sheet.techniques)
+    return (*figures, *map(weapon_text, sheet.weapons), *techniques)
+
+
+def public_status(fight: Scene, who: Fighter) -> dict[str, Any]:
+    status = who.status
+    return {
+        "breath": status.breath,
+        "defence": melee_defence(fight.options, who).total,
+        "wounds": [{"type": w.type, "severity": w.severity} for w in status.wounds if w.severity],
+        "initiative": status.initiative,
+        "actions_left": status.actions_left,
+        "out": status.out,
+        "prone": status.prone,
+        "cover": status.cover,
+    }
+
+
+def _badges(fight: Scene, who: Fighter) -> list[Badge]:
+    status = who.status
+    if status.out:
+        return [Badge(say(f"skeranan.status.fate.{status.fate or 'wounds'}"))]
+    badges = []
+    if fight.active is who:
+        left = status.actions_left
+        text = say("badge.actions", count=left, total=ACTIONS_PER_ROUND)
+        badges.append(Badge(text, "accent", status_edit(who, "actions_left", left)))
+    elif status.declared:
+        badges.append(Badge(say("skeranan.badge.declared", count=len(status.declared))))
+    if (score := status.active_defence) is not None:
+        edit = status_edit(who, "active_defence", score)
+        badges.append(Badge(say("skeranan.badge.active_defence", score=score), edit=edit))
+    if status.cover:
+        badges.append(Badge(say("skeranan.badge.cover", bonus=COVER)))
+    if status.prone:
+        badges.append(Badge(say("skeranan.status.prone.label")))
+    if status.helped:
+        edit = status_edit(who, "helped", status.helped, low=None)
+        badges.append(Badge(say("skeranan.badge.helped", bonus=status.helped), "good", edit))
+    if status.initiative_gain:
+        badges.append(Badge(say("skeranan.badge.gain", bonus=status.initiative_gain), "good"))
+    return badges
+
+
+def _switches(who: Fighter) -> list[Switch]:
+    status = who.status
+    flags = {"prone": status.prone, "cover": status.cover, "out": status.out}
+    switches = [
+        Switch(say(f"skeranan.status.{name}.label"), on, set_status(who, **{name: not on}))
+        for name, on in flags.items()
+    ]
+    for fate in ("surrender", "knocked_out", "dead"):
+        on = status.fate == fate
+        command = set_status(who, fate=None if on else fate)
+        switches.append(Switch(say(f"skeranan.status.fate.{fate}"), on, command))
+    return switches
+
+
+def _blow(who: Fighter, number: int, wound: Wound) -> Blow:
+    def amend(severity: int | None) -> Command:
+        return Command("wound", {"actor": who.id, "number": number, "severity": severity})
+
+    taken, absorbed = wound.severity, wound.absorbed
+    breakdown = say("skeranan.track.sum", gross=taken + absorbed, absorbed=absorbed, taken=taken)
+    return Blow(
+        wound_name(wound.type),
+        taken,
+        absorbed,
+        breakdown if absorbed else taken,
+        Edit(taken, amend),
+        amend(None),
+    )

@@ -1,0 +1,42 @@
+"""Damage codes: each `d` takes a low die of the attack, and each `D` a high one."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from escarmouche.core.dice.expression import Die
+from escarmouche.core.messages import Refusal, say
+from escarmouche.core.validation import shown
+
+MOST_LETTERS = 20
+
+_PLAIN = str.maketrans({"−": "-", "–": "-", "—": "-", "‑": "-"})
+_CODE = re.compile(rf"\s*([dD]{{1,{MOST_LETTERS}}})\s*(?:([+-])\s*([0-9]{{1,2}})\s*)?")
+
+
+@dataclass(frozen=True)
+class DamageCode:
+    letters: str
+    modifier: int
+
+    def __str__(self) -> str:
+        return f"{self.letters}{self.modifier:+}" if self.modifier else self.letters
+
+    def mark(self, dice: tuple[Die, ...]) -> tuple[Die, ...]:
+        """The dice, with those that the code takes marked. No die counts twice."""
+        ranked = sorted(range(len(dice)), key=lambda index: dice[index].face)
+        marked = list(dice)
+        for index in ranked[: self.letters.count("d")]:
+            marked[index] = replace(dice[index], mark="low")
+        for index in ranked[len(dice) - self.letters.count("D") :]:
+            marked[index] = replace(dice[index], mark="high")
+        return tuple(marked)
+
+
+@lru_cache(maxsize=256)
+def parse_code(text: str) -> DamageCode:
+    found = _CODE.match(text.translate(_PLAIN))
+    if found is None or found.end() < len(text):
+        position = found.end() + 1 if found else 1
+        raise Refusal(say("skeranan.invalid.code", text=shown(text), position=position))
+    return DamageCode(found[1], int(found[2] + found[3]) if found[2] else 0)

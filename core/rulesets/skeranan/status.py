@@ -1,0 +1,68 @@
+"""What Skeranan keeps during a fight, and its options."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
+
+from escarmouche.core import table
+from escarmouche.core.rulesets.skeranan.sheet import Sheet
+from escarmouche.core.state import BaseStatus, Combatant, Fight, NoBoard
+from escarmouche.core.validation import HOUSE, READING, Amount, Model, Name, Score, Tally, Whole
+
+ACTIONS_PER_ROUND = 2
+DECLARATION, RESOLUTION, REACTION = "declaration", "resolution", "reaction"
+
+Fate = Literal["wounds", "surrender", "knocked_out", "dead"]
+Range = Literal["point_blank", "short", "medium", "long", "beyond"]
+
+
+class Options(Model):
+    roll_dice: Annotated[Whole, Field(ge=2, le=8), HOUSE] = 3
+    active_defence: Annotated[Literal["replaces", "best_of"], READING] = "replaces"
+    defence_timing: Annotated[Literal["own_turn", "declaration"], READING] = "own_turn"
+    cover_against_shots: Annotated[bool, HOUSE] = True
+
+
+class Wound(Model):
+    """One that the armour cancelled has severity 0, and is kept for the wound track alone."""
+
+    type: Name
+    severity: Annotated[Tally, Field(ge=0)]
+    absorbed: Score = 0
+
+
+class Intent(Model):
+    """A declared action, as the arguments of its command. Nothing changes `args` in place."""
+
+    do: str
+    args: dict[str, Any]
+
+
+class Status(BaseStatus):
+    breath: Amount
+    wounds: tuple[Wound, ...] = ()
+    initiative: Tally | None = None
+    actions_left: Score = ACTIONS_PER_ROUND
+    fate: Fate | None = None
+    prone: bool = False
+    cover: bool = False
+    active_defence: Tally | None = None
+    #: What the GM has added to Defence, until the round ends.
+    defence_correction: Tally = 0
+    #: The bonus that allies have given to his next roll.
+    helped: Tally = 0
+    #: What his initiative will gain in the reaction phase.
+    initiative_gain: Tally = 0
+    declared: tuple[Intent, ...] = ()
+    last_weapon: str | None = None
+    last_target: str | None = None
+    last_range: Range = "short"
+
+    @property
+    def severity(self) -> int:
+        return sum(wound.severity for wound in self.wounds)
+
+
+Fighter: TypeAlias = Combatant[Sheet, Status]
+Scene: TypeAlias = Fight[Sheet, Status, Options, NoBoard]
+Table: TypeAlias = table.Table[Sheet, Status, Options, NoBoard]

@@ -1,0 +1,125 @@
+"""What a rule plays on: the working state, dice, choices, changes and notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Generic, TypeAlias
+
+from pydantic_core import to_jsonable_python
+
+from escarmouche.core import fold
+from escarmouche.core.answers import Answers
+from escarmouche.core.dice.expression import Expression, Outcome
+from escarmouche.core.events import Changed, Chose, Event, Noted, Part, Rolled, Style, Throw
+from escarmouche.core.messages import Message, Refusal, Text, say
+from escarmouche.core.questions import Answer, Choice, Key, Misfit, Reading, Roll
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.state import AnyCombatant, BoardT, Fight, OptionsT, SheetT, StatusT
+
+
+def roll_for(
+    who: AnyCombatant,
+    what: str,
+    dice: Expression,
+    reads: Reading = "total",
+    *,
+    against: AnyCombatant | None = None,
+    by: AnyCombatant | None = None,
+) -> Roll:
+    """A roll filed under `who`, and thrown by him unless `by` names another."""
+    return Roll(Key(who.id, what, against.id if against else None), dice, reads, (by or who).id)
+
+
+class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
+    """One run of one action, on a copy of the fight.
+
+    The combatants of `fight` are live: a change shows at once in every reference to them.
+    """
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        fight: Fight[SheetT, StatusT, OptionsT, BoardT],
+        answers: Answers,
+        *,
+        force: bool = False,
+    ) -> None:
+        self.ruleset = ruleset
+        self.fight = fight.copy()
+        self.events: list[Event] = []
+        self.used: dict[Key, Answer] = {}
+        #: What the undo button calls this step, when its action's usual name is too vague.
+        self.label: Message | None = None
+        self._answers = answers
+        self._force = force
+
+    @property
+    def options(self) -> OptionsT:
+        return self.fight.options
+
+    def require(self, holds: bool, reason: Message) -> None:
+        """Refuse unless a rule of the game holds or the GM overrules it, which the log tells."""
+        if holds:
+            return
+        if not self._force:
+            raise Refusal(reason, overridable=True)
+        self.note(say("log.overruled", reason=reason), style="gm")
+
+    def roll(self, roll: Roll) -> Outcome:
+        return self.roll_all([roll])[0]
+
+    def roll_all(self, rolls: Sequence[Roll]) -> list[Outcome]:
+        """Rolls that do not depend on each other, asked together."""
+        outcomes = []
+        for roll, answer in zip(rolls, self._answers.supply(rolls, self.fight), strict=True):
+            try:
+                outcome = roll.accept(answer)
+            except Refusal as cause:
+                raise Misfit(roll.key, cause) from None
+            self.used[roll.key] = answer
+            result = outcome.faces, outcome.total, not answer.rolled
+            self.events.append(Rolled(*roll.key, roll.roller, roll.dice.text, *result))
+            outcomes.append(outcome)
+        return outcomes
+
+    def choose_all(self, choices: Sequence[Choice]) -> list[str]:
+        """Choices that do not depend on each other, asked together."""
+        picked = []
+        for choice, answer in zip(choices, self._answers.supply(choices, self.fight), strict=True):
+            try:
+                picked.append(choice.accept(answer))
+            except Refusal as cause:
+                raise Misfit(choice.key, cause) from None
+            self.used[choice.key] = answer
+            self.events.append(Chose(*choice.key, picked[-1]))
+        return picked
+
+    def change(self, who: AnyCombatant, /, **values: Any) -> None:
+        """Give new values to fields of a combatant's status."""
+        self.change_part(who, "status", **values)
+
+    def change_turn(self, **values: Any) -> None:
+        self.change_part(None, "turn", **values)
+
+    def change_part(self, who: AnyCombatant | None, part: Part, /, **values: Any) -> None:
+        current = getattr(who or self.fight, part)
+        new = {name: value for name, value in values.items() if getattr(current, name) != value}
+        if new:
+            self.record(Changed(who.id if who else None, part, to_jsonable_python(new)))
+
+    def note(
+        self,
+        message: Message,
+        *details: Text | None,
+        throws: Sequence[Throw] = (),
+        style: Style = "line",
+    ) -> None:
+        kept = tuple(detail for detail in details if detail is not None)
+        self.events.append(Noted(message, kept, tuple(throws), style))
+
+    def record(self, event: Event) -> None:
+        fold.apply(self.ruleset, self.fight, event)
+        self.events.append(event)
+
+
+AnyTable: TypeAlias = Table[Any, Any, Any, Any]

@@ -1,0 +1,1 @@
+"""The window, the PDF writer and the launcher: all that needs Qt."""

@@ -1,0 +1,125 @@
+"""The `escarmouche` command. Qt is loaded only by the commands that need it."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from escarmouche import __version__
+from escarmouche.core.catalogue import LANGUAGES, Catalogue, catalogue, system_language
+from escarmouche.core.messages import Refusal
+
+REFUSED = 2
+COMMANDS = ("play", "show", "export", "roll")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    words = catalogue(system_language())
+    options = _parse(list(sys.argv[1:] if arguments is None else arguments), words)
+    words = catalogue(options.lang) if options.lang else words
+    try:
+        return _run(options, words)
+    except Refusal as refusal:
+        print(words.render(refusal.message), file=sys.stderr)
+        return REFUSED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        from escarmouche.core.error_log import log_error
+
+        print(words.render(log_error(error)), file=sys.stderr)
+        return 1
+
+
+def _run(options: argparse.Namespace, words: Catalogue) -> int:
+    if options.command is None:
+        return _open_window(options, words)
+    from escarmouche.core import console
+
+    if options.command == "play":
+        console.play(options.script, options.file, words, as_json=options.json)
+    elif options.command == "show":
+        console.show(options.fight, words, as_json=options.json)
+    elif options.command == "roll":
+        console.roll(" ".join(options.dice), options.faces, words, as_json=options.json)
+    else:
+        from escarmouche.core.session import Session
+        from escarmouche.gui.exporting import export_fight
+
+        with closing(Session.open(options.fight)) as session:
+            export_fight(session.history, words, options.out)
+    return 0
+
+
+def _open_window(options: argparse.Namespace, words: Catalogue) -> int:
+    from escarmouche.gui import platform_check
+
+    if options.self_test:
+        platform_check.prepare(display="optional")
+        from escarmouche.gui.self_test import self_test
+
+        return self_test(options.self_test, words)
+    platform_check.prepare(display="needed")
+    from escarmouche.gui.application import run
+
+    return run(options.fight, options.lang)
+
+
+def _parse(arguments: list[str], words: Catalogue) -> argparse.Namespace:
+    common = argparse.ArgumentParser(add_help=False)
+    common.add_argument("-h", "--help", action="help", help=words("cli.help"))
+    common.add_argument("--lang", choices=LANGUAGES, help=words("cli.lang"))
+    if arguments and arguments[0] in COMMANDS:
+        # A dice expression may start with a minus, which argparse would take for an option.
+        if arguments[0] == "roll":
+            arguments = [f" {a}" if re.match(r"-[0-9dD(]", a) else a for a in arguments]
+        parser = _command_parser(arguments[0], common, words)
+        return parser.parse_args(arguments[1:], argparse.Namespace(command=arguments[0]))
+    commands = "".join(f"\n  {name:<8}{words(f'cli.{name}')}" for name in COMMANDS)
+    parser = argparse.ArgumentParser(
+        "escarmouche",
+        usage="%(prog)s [FIGHT]\n       %(prog)s COMMAND ...",
+        description=words("cli.description").replace(". ", ".\n"),
+        epilog=f"{words('cli.commands')}:{commands}",
+        parents=[common],
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        add_help=False,
+    )
+    parser.add_argument("fight", metavar="FIGHT", nargs="?", type=Path, help=argparse.SUPPRESS)
+    version = f"escarmouche {__version__}"
+    parser.add_argument("--version", action="version", version=version, help=words("cli.version"))
+    parser.add_argument("--self-test", metavar="DIR", type=Path, help=words("cli.self_test"))
+    return parser.parse_args(arguments, argparse.Namespace(command=None))
+
+
+def _command_parser(
+    name: str, common: argparse.ArgumentParser, words: Catalogue
+) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        f"escarmouche {name}", description=words(f"cli.{name}"), parents=[common], add_help=False
+    )
+    add = parser.add_argument
+    if name == "play":
+        add("script", metavar="SCRIPT", type=Path)
+        add("--file", metavar="FIGHT", type=Path, help=words("cli.play_file"))
+    elif name == "roll":
+        add("dice", metavar="EXPR", nargs="+")
+        add("--faces", help=words("cli.roll_faces"))
+    else:
+        add("fight", metavar="FIGHT", type=Path)
+    if name == "export":
+        add("-o", "--out", metavar="OUT", type=Path, required=True, help=words("cli.export_out"))
+    else:
+        add("--json", action="store_true", help=words("cli.json"))
+    return parser
