@@ -1,13 +1,17 @@
 """The few values with which a game describes cards, the order and wounds."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from escarmouche.core.commands import Command
 from escarmouche.core.events import Tone
-from escarmouche.core.messages import Message, Text, say
+from escarmouche.core.messages import Message, Refusal, Text, say
 from escarmouche.core.state import FOES, PARTY, AnyCombatant
+from escarmouche.core.validation import shown
+
+_TYPED = re.compile(r"(=?)\s*([-+]?)\s*([0-9]{1,9})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +23,19 @@ class Edit:
     low: int | None = 0
     high: int | None = None
 
+    def read(self, text: str) -> int:
+        """The value that `12`, `-5` or `+3` gives. `=-5` is the number minus five."""
+        found = _TYPED.fullmatch(text.strip().replace("−", "-").replace("–", "-"))
+        if found is None:
+            raise Refusal(say("invalid.correction", value=shown(text)))
+        number = int(found[2] + found[3])
+        if found[1] or not found[2]:
+            return number
+        value = self.value + number
+        if self.low is not None:
+            value = max(value, min(self.low, self.value))
+        return value if self.high is None else min(value, max(self.high, self.value))
+
 
 @dataclass(frozen=True, slots=True)
 class Gauge:
@@ -28,6 +45,11 @@ class Gauge:
     edit: Edit | None = None
     edit_maximum: Edit | None = None
 
+    @property
+    def text(self) -> Message:
+        value = say("gauge", value=self.value, maximum=self.maximum) if self.maximum else self.value
+        return say("stat", label=self.label, value=value)
+
 
 @dataclass(frozen=True, slots=True)
 class Stat:
@@ -35,6 +57,10 @@ class Stat:
     value: Text
     edit: Edit | None = None
     breakdown: Text | None = None
+
+    @property
+    def explained(self) -> Text:
+        return self.value if self.breakdown is None else self.breakdown
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ class Draft:
 
     def __init__(self, command: Command, random: Random) -> None:
         self.command = command
-        #: The answers that the last run gave up, because the fight had changed under them.
+        #: The answers given up, and not given again, because the fight changed under them.
         self.dropped: list[Misfit] = []
         self._random = random
         self._known: dict[Key, Answer] = {}
@@ -33,16 +33,17 @@ class Draft:
             self._known.pop(key, None)
         return bool(self._batches)
 
-    def run(self, ruleset: Ruleset, fight: AnyFight) -> Result:
-        def must_ask(question: Question, working: AnyFight) -> bool:
-            if isinstance(question, Choice) or any(m.key == question.key for m in self.dropped):
-                return True
-            roller = working.combatants.get(question.roller)
-            return roller is not None and roller.profile.real_dice
+    def must_ask(self, question: Question, fight: AnyFight) -> bool:
+        """Choices and real dice are the GM's to give, and so is an answer that no longer fits."""
+        if isinstance(question, Choice) or any(m.key == question.key for m in self.dropped):
+            return True
+        roller = fight.combatants.get(question.roller)
+        return roller is not None and roller.profile.real_dice
 
-        self.dropped = []
+    def run(self, ruleset: Ruleset, fight: AnyFight) -> Result:
+        self.dropped = [misfit for misfit in self.dropped if misfit.key not in self._known]
         while True:
-            answers = Answers(self._random, self._known, must_ask)
+            answers = Answers(self._random, self._known, self.must_ask)
             result = run(ruleset, fight, self.command, answers)
             self._known = answers.known
             if not isinstance(result, Misfit):

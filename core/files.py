@@ -5,6 +5,7 @@ import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from escarmouche.core.messages import Refusal, say
@@ -66,3 +67,12 @@ def staged(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def set_aside(path: Path) -> Path:
+    """Rename a damaged file so that a new one can take its place, and say where it now is."""
+    names = (path.with_suffix(f".damaged-{number}{path.suffix}") for number in count(1))
+    try:
+        return path.rename(next(name for name in names if not name.exists()))
+    except OSError:
+        return path

@@ -21,3 +21,9 @@ def next_name(fight: AnyFight, name: str) -> str:
     namesakes = (split_number(used) for used in fight.names_used)
     numbers = [number or 1 for other, number in namesakes if other.casefold() == stem.casefold()]
     return f"{stem} {max(numbers, default=1) + 1}"
+
+
+def free_name(fight: AnyFight, name: str) -> str:
+    """The name itself if nobody in this fight has had it, and else with the next number."""
+    taken = any(used.casefold() == name.casefold() for used in fight.names_used)
+    return next_name(fight, name) if taken else name

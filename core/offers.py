@@ -34,6 +34,8 @@ class Field:
     when: tuple[str, tuple[str, ...]] | None = None
     #: Whether the target may be a friend, so that the last foe standing is not proposed.
     friendly: bool = False
+    #: Whether picking the offer puts the cursor here.
+    typed_first: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,3 +83,5 @@ class Bar:
     plans: tuple[Plan, ...] = ()
     #: Whether the plans can be carried out now.
     plans_due: bool = False
+    #: The offer that is ready when the bar appears; by default the game's first.
+    default: str | None = None

@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
 from escarmouche.core.dice.expression import Expression, Outcome
-from escarmouche.core.messages import Refusal, say
+from escarmouche.core.messages import Refusal, Text, say
 from escarmouche.core.validation import shown
 
 Reading = Literal["faces", "total", "successes"]
@@ -39,6 +39,8 @@ class Roll:
     dice: Expression
     reads: Reading
     roller: str
+    #: How to name the dice to a person, where their notation would not do.
+    caption: Text | None = None
 
     def default(self, random: Random) -> Answer:
         return Answer("faces", self.dice.roll(random).faces, self.dice.text)
@@ -59,6 +61,7 @@ class Choice:
 
     key: Key
     options: tuple[str, ...]
+    labels: tuple[Text, ...]
 
     def default(self, random: Random) -> Answer:
         return Answer("choice", self.options[0])

@@ -44,10 +44,7 @@ class Reporter:
     def header(self) -> Iterator[Block]:
         turn = self.fight.turn
         yield self.block("title", title_of(self.fight))
-        if turn.ended:
-            moment = say("report.ended", count=turn.round)
-        else:
-            moment = say("report.running", round=turn.round) if turn.round else say("report.ready")
+        moment = moment_of(turn.round, turn.ended)
         game = say(f"{self.ruleset.id}.name")
         yield self.block("subtitle", say("report.subtitle", game=game, moment=moment))
 
@@ -81,14 +78,18 @@ class Reporter:
 
     def _state_of(self, who: AnyCombatant) -> Iterator[Text]:
         card = full_card(self.ruleset, self.fight, who)
-        for gauge in filter(None, (card.gauge, card.pips)):
-            value = say("gauge", value=gauge.value, maximum=gauge.maximum)
-            yield say("stat", label=gauge.label, value=value if gauge.maximum else gauge.value)
+        yield from (gauge.text for gauge in (card.gauge, card.pips) if gauge)
         for blow in self.ruleset.display.track(self.fight, who).blows:
             if blow.taken:
                 yield say("stat", label=blow.label, value=blow.taken)
         yield from (say("stat", label=stat.label, value=stat.value) for stat in card.stats)
         yield from (badge.text for badge in card.badges)
+
+
+def moment_of(round_number: int, ended: bool) -> Message:
+    if ended:
+        return say("report.ended", count=round_number)
+    return say("report.running", round=round_number) if round_number else say("report.ready")
 
 
 def title_of(fight: AnyFight) -> Message | str:

@@ -1,7 +1,7 @@
 """An open fight. Every change is saved before it shows in `fight`."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self
 
@@ -74,6 +74,16 @@ class Session:
         self.file.copy_to(path)
         previous, self.file = self.file, FightFile.open(path)
         previous.close()
+        self.reload()
+
+    def rename_file(self, path: Path) -> None:
+        """Give the file a name that is free. If the system will not, it keeps the one it has."""
+        current = self.file.path
+        assert current is not None
+        self.file.close()
+        with suppress(OSError):
+            current = current.rename(path)
+        self.file = FightFile.open(current)
         self.reload()
 
     def _read(self) -> History:

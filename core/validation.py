@@ -1,6 +1,7 @@
 """Bounded, frozen models, and pydantic's errors turned into refusals."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -54,6 +55,12 @@ def tidy(text: str) -> str:
     """One line, accents composed and spaces evened out, as two people would type the same name."""
     kept = (c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
     return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
+
+
+def typed_number(text: str) -> int | str | None:
+    """The number in a field, None if it is empty, or else the text, for its model to refuse."""
+    plain = "".join(text.split()).replace("−", "-").replace("–", "-")
+    return int(plain) if re.fullmatch(r"[-+]?[0-9]{1,12}", plain) else text.strip() or None
 
 
 def _filled(text: str) -> str:

@@ -1,22 +1,42 @@
 """The GM's own actions, as the action bar offers them in every game."""
 
+from dataclasses import replace
 from typing import get_args
 
 from escarmouche.core.messages import say
-from escarmouche.core.offers import Field, Offer, Option
+from escarmouche.core.offers import Bar, Field, Offer, Option
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.state import AnyFight, Duration, RollKind
 
 _TARGETS = Field("targets", "targets", say("field.targets"))
+_NOTE = Offer(
+    "offer.note", "note", fields=(Field("text", "text", say("field.note"), "", typed_first=True),)
+)
 
 
-def gm_offers(ruleset: Ruleset, fight: AnyFight) -> tuple[Offer, ...]:
-    note = Offer("offer.note", "note", fields=(Field("text", "text", say("field.note"), ""),))
-    return (_harm(ruleset), _condition(fight), note) if fight.combatants else (note,)
+def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
+    """What the game offers this combatant, followed by what the GM can do at any time."""
+    offers = [_harm(ruleset), _condition(fight), _NOTE] if fight.combatants else [_NOTE]
+    if fight.running:
+        bar = ruleset.display.bar(fight, fight.combatants.get(actor or ""))
+        decided = len({who.profile.side for who in fight.standing}) < 2
+        offers.append(Offer("offer.end", "end", main=decided))
+    elif fight.turn.ended:
+        bar = Bar(say("hint.ended"))
+        offers.append(Offer("offer.resume", "resume"))
+    else:
+        bar = Bar(say("hint.start" if fight.combatants else "hint.empty"))
+    if not bar.offers:
+        offers = [replace(offer, main=offer.main or offer.do != "end") for offer in offers]
+    default = bar.default or next((offer.name for offer in bar.offers), None)
+    return replace(bar, offers=(*bar.offers, *offers), default=default)
 
 
 def _harm(ruleset: Ruleset) -> Offer:
-    fields = [_TARGETS, Field("amount", "number", say("field.amount"), 1, low=1, high=9999)]
+    fields = [
+        _TARGETS,
+        Field("amount", "number", say("field.amount"), 1, low=1, high=9999, typed_first=True),
+    ]
     if kinds := ruleset.display.harm_kinds:
         label = say(f"{ruleset.id}.field.harm_kind")
         free = ruleset.display.free_harm_kind
@@ -31,7 +51,7 @@ def _condition(fight: AnyFight) -> Offer:
     anchor = fight.turn.active or anchors[0].value
     on_a_turn = ("until", ("turn_start", "turn_end"))
     fields = (
-        Field("name", "text", say("field.condition"), ""),
+        Field("name", "text", say("field.condition"), "", typed_first=True),
         _TARGETS,
         Field("until", "pick", say("field.duration"), "removed", durations),
         Field("rounds", "number", say("field.rounds"), 1, low=1, when=("until", ("rounds",))),

@@ -114,7 +114,7 @@ def _spell() -> tuple[Field, ...]:
 
     sized, aimed = only("drain", "restore", "wound"), only("drain", "restore", "wound", "condition")
     return (
-        Field("name", "text", _label("spell"), ""),
+        Field("name", "text", _label("spell"), "", typed_first=True),
         Field("effect", "pick", _label("effect"), "note", effects),
         Field("target", "target", say("field.target"), when=aimed, friendly=True),
         Field("amount", "number", say("field.amount"), 1, low=1, high=9999, when=sized),

@@ -1,0 +1,38 @@
+"""Applies the user's language and theme to the whole application."""
+
+from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtWidgets import QApplication
+
+from escarmouche.core.catalogue import catalogue
+from escarmouche.gui import theme
+from escarmouche.gui.look import Look
+from escarmouche.gui.settings import Settings
+
+
+def apply_settings(settings: Settings, language: str | None = None) -> Look:
+    """`language` stands in for the one in the settings."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    language = language or settings.language
+    if language == "system":
+        spoken = (name[:2] for name in QLocale.system().uiLanguages())
+        language = next((name for name in spoken if name in ("fr", "en")), "en")
+    light = app.styleHints().colorScheme() == Qt.ColorScheme.Light
+    light = light if settings.theme == "system" else settings.theme == "light"
+    colours = theme.LIGHT if light else theme.DARK
+    if (sheet := theme.style_sheet(colours)) != app.styleSheet():
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        app.setPalette(theme.palette(colours))
+        app.setStyleSheet(sheet)
+    _translate_qt(app, language)
+    return Look(catalogue(language), colours, app.font())
+
+
+def _translate_qt(app: QApplication, language: str) -> None:
+    """Qt's own words: OK, Cancel, the names of keys and the file dialog."""
+    translator = app.findChild(QTranslator) or QTranslator(app)
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    app.removeTranslator(translator)
+    if language != "en" and translator.load(f"qtbase_{language}", folder):
+        app.installTranslator(translator)

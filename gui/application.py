@@ -1,0 +1,40 @@
+"""Runs the window, and catches what goes wrong in it."""
+
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from escarmouche.core.error_log import log_error
+from escarmouche.gui.look import ICONS
+from escarmouche.gui.main_window import MainWindow
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(["escarmouche"])
+    assert isinstance(app, QApplication)
+    app.setApplicationName("Escarmouche")
+    app.setWindowIcon(QIcon(str(ICONS / "escarmouche.svg")))
+    return app
+
+
+def report_errors_in(window: MainWindow) -> None:
+    """An error in a slot goes to the log file and to the notice, and the window carries on."""
+
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        window.notice.tell(window.look.words.render(log_error(error)))
+
+    sys.excepthook = hook
+
+
+def run(fight: Path | None, language: str | None) -> int:
+    app = application()
+    # Every step is already saved, so Ctrl+C in a terminal may end the process at once.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow(fight, language)
+    report_errors_in(window)
+    window.show()
+    return app.exec()

@@ -1,0 +1,181 @@
+"""The action that the GM is putting together in the action bar."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from escarmouche.core.actions.offered import full_bar
+from escarmouche.core.commands import Command
+from escarmouche.core.engine import Result, foresee
+from escarmouche.core.messages import Refusal, say
+from escarmouche.core.offers import Bar, Field, Offer, Plan
+from escarmouche.core.questions import Answer, Key
+from escarmouche.gui.controller import Controller
+
+
+class Composer(QObject):
+    """Holds who acts, the chosen offer and its values. Targets are the selected cards."""
+
+    changed = Signal()
+
+    def __init__(self, controller: Controller, parent: QObject) -> None:
+        super().__init__(parent)
+        self.controller = controller
+        self.bar = Bar("")
+        self.offer: Offer | None = None
+        #: What the action would first ask, or why it would be refused.
+        self.outlook: Result | None = None
+        #: Counts the GM's picks, so that picking the same offer again can be told.
+        self.picks = 0
+        self._force = False
+        self._actor: str | None = None
+        self._given: dict[str, Any] = {}
+        self._sent: Command | None = None
+        self._moment: object = None
+        self._seen: object = None
+        #: The selection as this class last made it, to tell it from the GM's own.
+        self._aimed: tuple[str, ...] = ()
+        self._aiming = False
+        controller.changed.connect(self._follow_fight)
+        controller.selection_changed.connect(self._follow_selection)
+        self._follow_fight()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self._values(self.offer, self._given) if self.offer else {}
+
+    def act_as(self, who: str | None) -> None:
+        self._actor = who
+        self.bar = full_bar(self.controller.ruleset, self.controller.fight, who)
+        self._begin(inspect=False)
+
+    def pick(self, name: str, values: Mapping[str, Any] | None = None) -> None:
+        self.offer = self._offer_named(name)
+        self.picks += 1
+        self._given = dict(values or {})
+        if values or self.controller.selection in ((), self._aimed):
+            self._aim(inspect=bool(values))
+        self._foresee()
+
+    def back(self) -> None:
+        """Return to the action that was ready at first."""
+        self._begin(inspect=False)
+
+    def give(self, name: str, value: object) -> None:
+        self._given[name] = value
+        self._foresee()
+
+    def overrule(self) -> None:
+        """Set the game's refusal aside. The action can then be rolled as any other."""
+        self._force = True
+        self._foresee(keep_force=True)
+
+    def submit(self, answers: Mapping[Key, Answer]) -> None:
+        if self.offer is None:
+            return
+        self._sent = replace(self.offer.command(self.values), force=self._force)
+        if refusal := self.controller.attempt(self._sent, answers):
+            self.outlook = refusal
+            self.changed.emit()
+
+    def obstacle(self, wanted: Offer | Plan) -> Refusal | None:
+        """The rule that stands against an offer as it comes, or against a declared action."""
+        if isinstance(wanted, Plan):
+            offer = self._offer_named(wanted.offer)
+            if offer is None or not self.bar.plans_due:
+                return None
+            result = self._try(offer.command({**self._values(offer, {}), **wanted.values}))
+            return result if isinstance(result, Refusal) else None
+        result = self._try(wanted.command(self._values(wanted, {})))
+        return result if isinstance(result, Refusal) and result.overridable else None
+
+    def _follow_fight(self) -> None:
+        controller, fight = self.controller, self.controller.fight
+        if fight is self._seen:
+            self.changed.emit()
+            return
+        self._seen = fight
+        turn = fight.turn
+        moment = turn.round, turn.phase, turn.active, turn.ended
+        moved_on, self._moment = moment != self._moment, moment
+        # A correction made meanwhile leaves the action as the GM had prepared it.
+        over = moved_on or controller.last_done is None or controller.last_done is self._sent
+        before = self.bar.actor
+        self.bar = full_bar(controller.ruleset, fight, None if moved_on else self._actor)
+        spent = self.bar.budget is not None and not self.bar.budget[0]
+        if moved_on or (over and spent and self._actor):
+            self._actor = None
+            self.bar = full_bar(controller.ruleset, fight, None)
+        kept = self.offer and self._offer_named(self.offer.name)
+        if over or self.bar.actor != before or not kept:
+            self._begin(inspect=moved_on)
+        else:
+            self.offer = kept
+            self._foresee()
+
+    def _follow_selection(self) -> None:
+        if not self._aiming:
+            self._foresee()
+
+    def _begin(self, *, inspect: bool) -> None:
+        plan = self.bar.plans[0] if self.bar.plans and self.bar.plans_due else None
+        self.offer = self._offer_named(plan.offer if plan else self.bar.default)
+        self._given = dict(plan.values) if plan else {}
+        self._aim(inspect=inspect)
+        self._foresee()
+
+    def _aim(self, *, inspect: bool) -> None:
+        """Select the declared target, else the remembered one, else the only foe. Never guess."""
+        controller, fight = self.controller, self.controller.fight
+        fields = self.offer.fields if self.offer else ()
+        field = next((each for each in fields if each.kind == "target"), None)
+        if field is None and not inspect:
+            return
+        wanted = []
+        if field and (declared := self._given.pop(field.name, None)):
+            wanted = [declared] if declared in fight.combatants else []
+        elif field and not field.friendly and self.bar.actor:
+            side = fight[self.bar.actor].profile.side
+            standing = fight.standing
+            foes = [who.id for who in standing if who.profile.side != side]
+            remembered = [who.id for who in standing if who.id == field.default]
+            wanted = remembered or (foes if len(foes) == 1 else [])
+        self._aimed, self._aiming = tuple(wanted), True
+        try:
+            controller.select(wanted, inspect=inspect)
+        finally:
+            self._aiming = False
+
+    def _foresee(self, *, keep_force: bool = False) -> None:
+        self.outlook, self._force = None, self._force and keep_force
+        if self.offer:
+            values = self.values
+            lacking = next((f for f in self.offer.shown_fields(values) if _lacks(f, values)), None)
+            self.outlook = self._try(replace(self.offer.command(values), force=self._force))
+            if lacking:
+                self.outlook = Refusal(say(f"bar.needs_{lacking.kind}"))
+        self.changed.emit()
+
+    def _try(self, command: Command) -> Result:
+        return foresee(self.controller.ruleset, self.controller.fight, command)
+
+    def _offer_named(self, name: str | None) -> Offer | None:
+        return next((offer for offer in self.bar.offers if offer.name == name), None)
+
+    def _values(self, offer: Offer, given: Mapping[str, Any]) -> dict[str, Any]:
+        selection = self.controller.selection
+        values: dict[str, Any] = {}
+        for field in offer.fields:
+            if field.kind == "target":
+                values[field.name] = selection[-1] if selection else None
+            elif field.kind == "targets":
+                values[field.name] = selection or None
+            else:
+                values[field.name] = given.get(field.name, field.default)
+        return values
+
+
+def _lacks(field: Field, values: Mapping[str, Any]) -> bool:
+    return field.kind in ("target", "targets") and not values[field.name]

@@ -1,0 +1,158 @@
+"""Stands between the widgets and the core. Mouse, keys and menus all send commands through it."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from random import Random
+
+from PySide6.QtCore import QObject, Signal
+
+from escarmouche.core.commands import Command
+from escarmouche.core.draft import Draft
+from escarmouche.core.engine import Asked, Done
+from escarmouche.core.fight_file import ChangedElsewhere, SaveFailed
+from escarmouche.core.messages import Refusal
+from escarmouche.core.questions import Answer, Key
+from escarmouche.core.session import Session
+from escarmouche.core.state import AnyFight
+
+
+class Controller(QObject):
+    #: The fight or the open question has changed. A changed fight is already on the disk.
+    changed = Signal()
+    selection_changed = Signal()
+    #: A refusal that no field is there to show, with the command that the GM may force, if any.
+    refused = Signal(Refusal, object)
+    save_failed = Signal(Refusal)
+
+    def __init__(self, session: Session, random: Random | None = None) -> None:
+        super().__init__()
+        self.session = session
+        self.ruleset = session.ruleset
+        self.random = random or Random()
+        #: The selected cards, in the order in which they were picked.
+        self.selection: tuple[str, ...] = ()
+        #: Whose wounds are shown.
+        self.inspected: str | None = None
+        #: What the newest draft waits for.
+        self.asked: Asked | None = None
+        #: The command that the last change of the fight carried out; None after undo or redo.
+        self.last_done: Command | None = None
+        #: Whether the last attempt to save failed.
+        self.failing = False
+        # A correction made under an open draft may ask its own question, hence a stack.
+        self._drafts: list[Draft] = []
+        self._unsaved: Done | None = None
+
+    @property
+    def fight(self) -> AnyFight:
+        return self.session.fight
+
+    @property
+    def draft(self) -> Draft | None:
+        return self._drafts[-1] if self._drafts else None
+
+    def attempt(
+        self, command: Command, answers: Mapping[Key, Answer] | None = None
+    ) -> Refusal | None:
+        """Play a command, or open its question. A refusal is for the caller to show."""
+        draft = Draft(command, self.random)
+        draft.answer(answers or {})
+        result = draft.run(self.ruleset, self.fight)
+        if isinstance(result, Refusal):
+            return result
+        if isinstance(result, Asked):
+            self._drafts.append(draft)
+        else:
+            self._save(result, command)
+        self._go_on()
+        return None
+
+    def perform(self, command: Command) -> None:
+        if refusal := self.attempt(command):
+            self.refused.emit(refusal, command)
+
+    def answer(self, answers: Mapping[Key, Answer]) -> None:
+        self._drafts[-1].answer(answers)
+        self._go_on()
+
+    def drop_draft(self) -> None:
+        del self._drafts[-1:]
+        self._go_on()
+
+    def can_move(self, move: str) -> bool:
+        if self.draft:
+            return move in ("undo", "undo_round")
+        return self.session.history.destination(move) is not None
+
+    def move(self, move: str) -> None:
+        """Undo or redo. Inside a draft, undo takes back the last answer."""
+        if not self.can_move(move):
+            return
+        if self.draft and move == "undo":
+            if not self.draft.take_back():
+                self._drafts.pop()
+        else:
+            self._drafts.clear()
+            self.last_done = self._unsaved = None
+            try:
+                if self.can_move(move):
+                    self.session.move(move)
+                    self.failing = False
+            except SaveFailed as failure:
+                self._report(failure)
+        self._go_on()
+
+    def select(self, who: Iterable[str], *, inspect: bool = True) -> None:
+        before = self.selection, self.inspected
+        self.selection = tuple(who)
+        if inspect:
+            self.inspected = self.selection[-1] if self.selection else None
+        if (self.selection, self.inspected) != before:
+            self.selection_changed.emit()
+
+    def continue_in(self, path: Path) -> None:
+        """Go on in a copy, with the action whose saving failed if there is one."""
+        self.session.continue_in(path)
+        self.failing = False
+        if self._unsaved:
+            self._save(self._unsaved, self._unsaved.command)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """Run the open drafts against the fight as it now is, then tell the widgets."""
+        self.asked = None
+        refused = []
+        while self._drafts and self.asked is None:
+            result = self._drafts[-1].run(self.ruleset, self.fight)
+            if isinstance(result, Asked):
+                self.asked = result
+            elif isinstance(result, Refusal):
+                refused.append((result, self._drafts.pop().command))
+            else:
+                self._save(result, self._drafts.pop().command)
+        present = self.fight.combatants
+        self.selection = tuple(who for who in self.selection if who in present)
+        self.inspected = self.inspected if self.inspected in present else None
+        self.changed.emit()
+        for refusal, command in refused:
+            self.refused.emit(refusal, command)
+
+    def _save(self, done: Done, command: Command) -> None:
+        self._unsaved = None
+        if not done.events:
+            return
+        try:
+            self.session.commit([done])
+        except SaveFailed as failure:
+            self._unsaved = done
+            self._report(failure)
+        else:
+            self.last_done, self.failing = command, False
+
+    def _report(self, failure: SaveFailed) -> None:
+        self.failing = not isinstance(failure, ChangedElsewhere)
+        if not self.failing:
+            self._drafts.clear()
+            self.last_done = self._unsaved = None
+            self.session.reload()
+        self.save_failed.emit(failure)

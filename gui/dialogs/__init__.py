@@ -1,0 +1,1 @@
+"""Editors for what is prepared outside play: sheets, options, new fights."""

@@ -1,0 +1,160 @@
+"""The File menu: making, opening, renaming, copying and exporting fights."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QStandardPaths, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog
+
+from escarmouche.core.commands import Command
+from escarmouche.core.engine import new_fight
+from escarmouche.core.fight_file import SUFFIX
+from escarmouche.core.folders import fights_folder, file_stem, new_fight_path
+from escarmouche.core.messages import Refusal
+from escarmouche.core.report import title_of
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.rulesets import RULESETS, ruleset_named
+from escarmouche.core.session import Session
+
+if TYPE_CHECKING:
+    from escarmouche.gui.main_window import MainWindow
+
+
+class Documents:
+    """What only these commands need is imported when they run, to keep the launch short."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+
+    def new(self) -> None:
+        from escarmouche.gui.dialogs.title import TitleDialog
+
+        window, words = self._window, self._window.look.words
+
+        def create(values: dict[str, Any]) -> Refusal | None:
+            ruleset = ruleset_named(values["game"])
+            try:
+                first = new_fight(ruleset, values["title"])
+                path = new_fight_path(words.render(title_of(first.fight)))
+                window.show_fight(Session.create(ruleset, first, path))
+            except Refusal as refusal:
+                return refusal if refusal.field else Refusal(refusal.message)
+            return None
+
+        dialog = TitleDialog(window.look, words("form.default_title"), RULESETS, create, window)
+        if window.controller:
+            dialog.game.put(window.controller.ruleset.id)
+        dialog.open()
+
+    def open_sample(self, ruleset: Ruleset) -> None:
+        from escarmouche.core.samples import open_sample
+
+        words = self._window.look.words
+        with self._telling():
+            path = new_fight_path(words(f"{ruleset.id}.sample.title"))
+            self._window.show_fight(open_sample(ruleset, words, path))
+
+    def open(self) -> None:
+        words = self._window.look.words
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, words("form.open"), str(fights_folder()), self._filter(SUFFIX)
+        )
+        if name:
+            self.open_path(Path(name))
+
+    def open_path(self, path: Path) -> None:
+        with self._telling():
+            self._window.show_fight(Session.open(path))
+
+    def recent(self) -> list[Path]:
+        """The fights last opened, then the others of the fights folder, newest first."""
+        kept = sorted(fights_folder().glob(f"*{SUFFIX}"), key=_changed_at, reverse=True)
+        paths = dict.fromkeys((*map(Path, self._window.settings.now.recent), *kept))
+        return [path for path in paths if _changed_at(path)]
+
+    def rename(self) -> None:
+        """A fight in the fights folder takes its file along; one kept elsewhere keeps its name."""
+        from escarmouche.gui.dialogs.title import TitleDialog
+
+        window, controller = self._window, self._window.fight_view.controller
+
+        def retitle(values: dict[str, Any]) -> Refusal | None:
+            if refusal := controller.attempt(Command("retitle", {"title": values["title"]})):
+                return refusal
+            path, title = controller.session.file.path, controller.fight.about.title
+            if path and path.parent == fights_folder() and path.stem != file_stem(title):
+                with self._telling():
+                    controller.session.rename_file(new_fight_path(title))
+                    window.remember_fight()
+            return None
+
+        TitleDialog(window.look, controller.fight.about.title, (), retitle, window).open()
+
+    def save_elsewhere(self) -> None:
+        window = self._window
+        if path := self._ask_where(SUFFIX):
+            with self._telling():
+                window.fight_view.controller.continue_in(path)
+                window.remember_fight()
+                window.notice.tell(window.look.words("notice.saved_at", path=str(path)), good=True)
+
+    def export(self, suffix: str) -> None:
+        from escarmouche.gui.exporting import export_fight
+
+        window, words = self._window, self._window.look.words
+        if path := self._ask_where(suffix):
+            with self._telling():
+                export_fight(window.fight_view.controller.session.history, words, path)
+                show = words("notice.show"), lambda: reveal(path)
+                window.notice.tell(words("notice.exported", path=str(path)), show, good=True)
+
+    def _ask_where(self, suffix: str) -> Path | None:
+        window, words = self._window, self._window.look.words
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        folders = window.settings.now.export_folder, documents
+        folder = next((Path(f) for f in folders if f and Path(f).is_dir()), Path.home())
+        stem = file_stem(words.render(title_of(window.fight_view.controller.fight)))
+        dialog = QFileDialog(window, words("form.save"), str(folder / f"{stem}{suffix}"))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(self._filter(suffix))
+        dialog.setDefaultSuffix(suffix)
+        # A fight never replaces a file, so asking whether to would be a false promise.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, suffix == SUFFIX)
+        path = chosen_file(dialog)
+        if path:
+            window.settings.change(export_folder=str(path.parent))
+        return path
+
+    def _filter(self, suffix: str) -> str:
+        return f"{self._window.look.words(f'format{suffix}')} (*{suffix})"
+
+    @contextmanager
+    def _telling(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._window.notice.tell(self._window.look.words.render(refusal.message))
+
+
+def chosen_file(dialog: QFileDialog) -> Path | None:
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return Path(dialog.selectedFiles()[0]) if accepted else None
+
+
+def reveal(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
+
+
+def _changed_at(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0

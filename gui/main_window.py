@@ -1,0 +1,159 @@
+"""The window: it shows the start screen or one fight."""
+
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox
+
+from escarmouche import __version__
+from escarmouche.core.fight_file import ChangedElsewhere
+from escarmouche.core.messages import Refusal
+from escarmouche.core.report import title_of
+from escarmouche.core.session import Session
+from escarmouche.gui.appearance import apply_settings
+from escarmouche.gui.controller import Controller
+from escarmouche.gui.documents import Documents
+from escarmouche.gui.menus import Menus
+from escarmouche.gui.settings import SettingsFile
+from escarmouche.gui.widgets.fight_view import FightView
+from escarmouche.gui.widgets.notice import Notice
+from escarmouche.gui.widgets.start_screen import StartScreen
+
+
+class MainWindow(QMainWindow):
+    """Opens `fight`, or else the last one, or else the start screen."""
+
+    def __init__(
+        self, fight: Path | None = None, language: str | None = None, random: Random | None = None
+    ) -> None:
+        super().__init__()
+        self.settings = SettingsFile()
+        self.controller: Controller | None = None
+        self.view: FightView | StartScreen | None = None
+        self._language, self._random = language, random
+        self.look = apply_settings(self.settings.now, language)
+        self.notice = Notice(self.look, self)
+        self.documents: Documents = Documents(self)
+        self.menus = Menus(self)
+        self.menus.rename()
+        self.setAcceptDrops(True)
+        self.setMinimumSize(1000, 560)
+        if not self.restoreGeometry(QByteArray.fromBase64(self.settings.now.geometry.encode())):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1500, 900)))
+        last = self.settings.now.last_fight
+        if path := fight or (Path(last) if last else None):
+            self.documents.open_path(path)
+        if self.view is None:
+            self._build()
+        if self.settings.trouble:
+            self.notice.tell(self.look.words.render(self.settings.trouble))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    @property
+    def fight_view(self) -> FightView:
+        assert isinstance(self.view, FightView), "this command needs an open fight"
+        return self.view
+
+    def show_fight(self, session: Session) -> None:
+        self._close_fight()
+        self.controller = controller = Controller(session, self._random)
+        controller.changed.connect(self._refresh)
+        controller.selection_changed.connect(self.menus.refresh)
+        controller.save_failed.connect(self._tell_failure)
+        self._build()
+        self.remember_fight()
+
+    def show_start(self) -> None:
+        self._close_fight()
+        self.settings.change(last_fight=None)
+        self._build()
+
+    def remember_fight(self) -> None:
+        if path := self.fight_view.controller.session.file.path:
+            self.settings.opened(path)
+        self.fight_view.header.refresh()
+
+    def change_look(self, **settings: object) -> None:
+        self.settings.change(**settings)
+        self._language = None if "language" in settings else self._language
+        self.look = apply_settings(self.settings.now, self._language)
+        self.notice.deleteLater()
+        self.notice = Notice(self.look, self)
+        self.menus.rename()
+        self._build()
+
+    def about(self) -> None:
+        words = self.look.words
+        box = QMessageBox(self)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setWindowTitle(words("command.about"))
+        box.setIconPixmap(self.windowIcon().pixmap(64))
+        box.setText(words("app.about", version=__version__))
+        box.open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            self.documents.open_path(path)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.notice.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.settings.change(geometry=bytes(self.saveGeometry().toBase64().data()).decode())
+        self._close_fight()
+
+    def _build(self) -> None:
+        """Make the view anew, in the current look. The fight and any open draft are kept."""
+        if self.controller:
+            self.view = view = FightView(self.look, self.controller, self.menus.fill_exports)
+            for cards in (view.cards, view.initiative):
+                cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+                cards.customContextMenuRequested.connect(partial(self.menus.show_card_menu, cards))
+        else:
+            self.view = StartScreen(self.look, self.documents, self.documents.recent())
+        self.setCentralWidget(self.view)
+        self.view.take_focus()
+        self.notice.raise_()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        words = self.look.words
+        title = words("app.name")
+        if self.controller:
+            # Qt takes "[*]" in a title for its mark of unsaved changes, unless it is doubled.
+            title = words("app.title", fight=title_of(self.controller.fight)).replace(
+                "[*]", "[*][*]"
+            )
+        self.setWindowTitle(title)
+        self.menus.refresh()
+
+    def _close_fight(self) -> None:
+        self.notice.hide()
+        if self.controller:
+            self.controller.blockSignals(True)
+            self.controller.session.close()
+        self.controller = None
+
+    def _tell_failure(self, failure: Refusal) -> None:
+        words = self.look.words
+        if isinstance(failure, ChangedElsewhere):
+            self.notice.tell(words("notice.changed_elsewhere"))
+        else:
+            remedy = words("notice.copy"), self.documents.save_elsewhere
+            self.notice.tell(words("notice.not_saved", reason=failure.message), remedy)
+
+    def _follow_system(self) -> None:
+        if self.settings.now.theme == "system":
+            self.change_look()
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

@@ -1,0 +1,1 @@
+"""Qt item models, each a view of the fight that the controller holds."""

@@ -1,0 +1,120 @@
+"""The combatant cards, in words."""
+
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject
+
+from escarmouche.core import conditions
+from escarmouche.core.cast import by_side, full_card
+from escarmouche.core.catalogue import Catalogue
+from escarmouche.core.display import Edit, Gauge, side_name
+from escarmouche.core.messages import Text, say
+from escarmouche.core.state import FOES, PARTY, AnyCombatant
+from escarmouche.gui.controller import Controller
+from escarmouche.gui.models.rows import RowsModel
+
+#: Past this many combatants, cards turn compact and the fallen fold away.
+CROWD = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A piece of a card. `name` is what the menu of corrections calls it."""
+
+    text: str
+    ink: str = "muted"
+    edit: Edit | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class CardRow:
+    key: str
+    name: str
+    #: The shape beside the name: `party`, `foes` or `other`.
+    marker: str
+    active: bool
+    out: bool
+    gauge_label: str
+    gauge: Gauge
+    pips: Gauge | None
+    stats: tuple[Figure, ...]
+    badges: tuple[Figure, ...]
+    lines: tuple[str, ...] = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class FoldRow:
+    """The tile that shows or hides the fallen of a crowd."""
+
+    lines: tuple[str]
+    key: str = "fallen"
+
+
+class CardsModel(RowsModel[CardRow | FoldRow]):
+    def __init__(self, controller: Controller, words: Catalogue, parent: QObject) -> None:
+        super().__init__(parent)
+        self._controller = controller
+        self._words = words
+        self._unfolded = False
+        self._context: object = None
+        self._sources: dict[str, object] = {}
+        #: Everyone's card, folded away or not.
+        self.cards: dict[str, CardRow] = {}
+        controller.changed.connect(self.refresh)
+        self.refresh()
+
+    @property
+    def crowded(self) -> bool:
+        return len(self.cards) > CROWD
+
+    def toggle_fallen(self) -> None:
+        self._unfolded = not self._unfolded
+        self.refresh()
+
+    def refresh(self) -> None:
+        fight = self._controller.fight
+        # Besides its own combatant, this is all that a card may depend on.
+        names = [who.name for who in fight.combatants.values()]
+        context = fight.options, fight.board, fight.turn.round, fight.turn.ended, names
+        if context != self._context:
+            self._context, self._sources = context, {}
+        cards, active = {}, fight.active
+        for who in by_side(fight):
+            source = who.profile, who.sheet, who.status, who is active
+            unchanged = self._sources.get(who.id) == source
+            cards[who.id] = self.cards[who.id] if unchanged else self._card(who, who is active)
+            self._sources[who.id] = source
+        self.cards = cards
+        rows: list[CardRow | FoldRow] = list(cards.values())
+        if self.crowded and (fallen := [card for card in cards.values() if card.out]):
+            label = self._words(
+                "cards.fold" if self._unfolded else "cards.unfold", count=len(fallen)
+            )
+            standing = (card for card in cards.values() if not card.out)
+            rows = [*standing, FoldRow((label,)), *(fallen if self._unfolded else ())]
+        self.show(rows)
+
+    def _card(self, who: AnyCombatant, active: bool) -> CardRow:
+        fight, side = self._controller.fight, who.profile.side
+
+        def word(text: Text) -> str:
+            return self._words.render(text, fight.name_of)
+
+        card = full_card(self._controller.ruleset, fight, who)
+        stats = tuple(
+            Figure(word(say("stat", label=s.label, value=s.value)), "muted", s.edit, word(s.label))
+            for s in card.stats
+        )
+        badges = tuple(Figure(text := word(b.text), b.tone, b.edit, text) for b in card.badges)
+        lines = [word(say("cards.name", name=who.name, side=side_name(side)))]
+        lines += [word(gauge.text) for gauge in (card.gauge, card.pips) if gauge]
+        for stat in card.stats:
+            lines.append(word(say("change.value", field=stat.label, value=stat.explained)))
+        lines += [badge.text for badge in badges]
+        for condition in who.profile.conditions:
+            if parts := tuple(conditions.describe(condition)):
+                lines.append(word(say("change.value", field=condition.name, value=parts)))
+        marker = side if side in (PARTY, FOES) else "other"
+        heading = who.id, who.name, marker, active, who.status.out, word(card.gauge.label)
+        return CardRow(*heading, card.gauge, card.pips, stats, badges, tuple(lines))

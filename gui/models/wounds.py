@@ -1,0 +1,49 @@
+"""The wound track of the card last picked, or else of the one who acts."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from escarmouche.core.catalogue import Catalogue
+from escarmouche.core.display import Blow, Track
+from escarmouche.core.state import AnyCombatant
+from escarmouche.gui.controller import Controller
+from escarmouche.gui.models.rows import RowsModel
+
+
+@dataclass(frozen=True, slots=True)
+class BlowRow:
+    key: int
+    label: str
+    breakdown: str
+    blow: Blow
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return self.label, self.breakdown
+
+
+class WoundsModel(RowsModel[BlowRow]):
+    refreshed = Signal()
+
+    def __init__(self, controller: Controller, words: Catalogue, parent: QObject) -> None:
+        super().__init__(parent)
+        self._controller = controller
+        self._words = words
+        self.who: AnyCombatant | None = None
+        self.track: Track | None = None
+        controller.changed.connect(self.refresh)
+        controller.selection_changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        fight, render = self._controller.fight, self._words.render
+        self.who = fight.combatants.get(self._controller.inspected or "") or fight.active
+        self.track = self._controller.ruleset.display.track(fight, self.who) if self.who else None
+        self.show(
+            [
+                BlowRow(n, render(b.label, fight.name_of), render(b.breakdown, fight.name_of), b)
+                for n, b in enumerate(self.track.blows if self.track else ())
+            ]
+        )
+        self.refreshed.emit()

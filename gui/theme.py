@@ -1,0 +1,109 @@
+"""The light and dark colours, and how standard widgets take them."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor, QPalette
+
+
+@dataclass(frozen=True)
+class Colours:
+    """Every ink reads on every ground with a contrast of at least 4.5 to 1."""
+
+    # Grounds.
+    window: str
+    panel: str
+    card: str
+    control: str
+    field: str
+    active_card: str
+    target_card: str
+    # Inks. `plain`, `good`, `bad` and `accent` are also the tones that the core names.
+    plain: str
+    muted: str
+    accent: str
+    good: str
+    bad: str
+    party: str
+    other: str
+    # Lines and fills.
+    border: str
+    track: str
+    primary: str = "#f2b84b"
+    on_primary: str = "#1b1608"
+    die: str = "#f6f3ea"
+    on_die: str = "#16191e"
+
+
+DARK = Colours(
+    window="#15181d",
+    panel="#1c2127",
+    card="#252b35",
+    control="#2b323d",
+    field="#12151a",
+    active_card="#3a3424",
+    target_card="#3d2b2f",
+    plain="#e8ebf0",
+    muted="#a3adbc",
+    accent="#f2b84b",
+    good="#4ccfb0",
+    bad="#f88579",
+    party="#72b0ff",
+    other="#c9a2f5",
+    border="#3c4553",
+    track="#38404d",
+)
+LIGHT = Colours(
+    window="#e3e6eb",
+    panel="#f7f8fa",
+    card="#ffffff",
+    control="#eceef2",
+    field="#ffffff",
+    active_card="#fff1cf",
+    target_card="#ffe6e2",
+    plain="#1a1f27",
+    muted="#525c6b",
+    accent="#835200",
+    good="#086b59",
+    bad="#b02e22",
+    party="#1b5bb8",
+    other="#7238b5",
+    border="#bcc3ce",
+    track="#d6dae1",
+)
+
+
+def palette(colours: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    result = QPalette(QColor(colours.control), QColor(colours.panel))
+    for colour, roles in (
+        (colours.plain, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (colours.field, (role.Base,)),
+        (colours.card, (role.AlternateBase, role.ToolTipBase)),
+        (colours.primary, (role.Highlight, role.Accent)),
+        (colours.on_primary, (role.HighlightedText,)),
+        (colours.muted, (role.PlaceholderText,)),
+        (colours.party, (role.Link,)),
+    ):
+        for each in roles:
+            result.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        result.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.muted).darker(115))
+    return result
+
+
+def style_sheet(c: Colours) -> str:
+    return f"""
+    QMainWindow {{ background: {c.window}; }}
+    QMenuBar {{ background: {c.panel}; }}
+    QMenuBar::item:selected {{ background: {c.control}; }}
+    QToolTip {{ background: {c.card}; color: {c.plain}; border: 1px solid {c.border}; }}
+    QLineEdit {{
+        background: {c.field}; border: 1px solid {c.border}; border-radius: 6px; padding: 3px 5px;
+    }}
+    QLineEdit:focus {{ border-color: {c.accent}; }}
+    QLineEdit[faulty="true"] {{ border-color: {c.bad}; }}
+    QScrollBar:vertical {{ background: transparent; width: 8px; }}
+    QScrollBar::handle:vertical {{ background: {c.border}; border-radius: 4px; min-height: 24px; }}
+    QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
+    QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
+    """

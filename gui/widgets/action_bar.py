@@ -1,0 +1,262 @@
+"""The action bar: an action is chosen, aimed and rolled here, and its questions are asked here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from escarmouche.core.commands import Command
+from escarmouche.core.draft import question_label
+from escarmouche.core.engine import Asked
+from escarmouche.core.events import Noted
+from escarmouche.core.messages import Refusal, Text, say
+from escarmouche.core.questions import Answer, Choice, Key, Question, Roll
+from escarmouche.gui.composer import Composer
+from escarmouche.gui.look import BASE, Look
+from escarmouche.gui.widgets.controls import ENTER_KEYS, Button, Panel, Paragraph, row
+from escarmouche.gui.widgets.dice_field import DiceField, as_digits, starts_dice
+from escarmouche.gui.widgets.offer_buttons import ActorLine, OfferButtons, offer_key
+from escarmouche.gui.widgets.offer_fields import OfferFields
+from escarmouche.gui.widgets.questions import QuestionPanel
+
+_ADVANCES = ("start", "next")
+
+
+class ActionBar(Panel):
+    def __init__(self, look: Look, composer: Composer) -> None:
+        super().__init__(look)
+        self.composer, self.controller = composer, composer.controller
+        words = look.words
+        self.actor_line = ActorLine(look, composer)
+        self.offers = OfferButtons(look, composer)
+        self.fields = OfferFields(look, composer)
+        self.story = Paragraph(look, "", "accent", BASE + 1)
+        self.questions = QuestionPanel(look, self.controller)
+        self.reason = Paragraph(look)
+        self.fault = Paragraph(look, "", "bad")
+        self.go = Button(look, "", self.submit)
+        self.overrule = Button(look, words("bar.overrule"), self._overrule)
+        self.others = Button(look, "", self._show_every_roll)
+        self.cancel = Button(look, words("bar.cancel"), self.escape, key=words("key.escape"))
+        self.next = Button(look, "", self.advance)
+        self._foot = row(
+            look, self.reason, None, self.overrule, self.others, self.cancel, self.go, self.next
+        )
+        self._foot.setStretchFactor(self.reason, 100)
+        for part in (
+            self.actor_line,
+            self.story,
+            self.offers,
+            self.fields,
+            self.questions,
+            self.fault,
+        ):
+            self.column.addWidget(part)
+        self.column.addLayout(self._foot)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._inline = False
+        self._every_roll = False
+        self._step: object = None
+        self._asking: Sequence[Question] = ()
+        #: A command refused elsewhere in the window, which the GM may still force.
+        self._refused: Command | None = None
+        composer.changed.connect(self.refresh)
+        self.controller.refused.connect(self._show_refusal)
+        self.questions.edited.connect(self._clear_fault)
+        self.refresh()
+
+    def resting_height(self) -> int:
+        margins = self.column.contentsMargins()
+        lines = self.actor_line.height() + 3 * (self.go.sizeHint().height() + self.column.spacing())
+        return lines + margins.top() + margins.bottom()
+
+    def refresh(self) -> None:
+        controller, composer, words = self.controller, self.composer, self.look.words
+        asked, outlook = controller.asked, composer.outlook
+        self._clear_fault()
+        for part in (self.actor_line, self.offers, self.fields):
+            part.setVisible(asked is None)
+        self.cancel.setVisible(asked is not None)
+        self.next.setVisible(asked is None and not controller.fight.turn.ended)
+        refusal = outlook if asked is None and isinstance(outlook, Refusal) else None
+        if asked:
+            self._present_draft(asked)
+        else:
+            self._every_roll = False
+            self.story.show_text("")
+            self.others.hide()
+            self.actor_line.refresh()
+            self.offers.refresh()
+            self.fields.refresh(refusal.field[0] if refusal and refusal.field else None)
+            self._asking = outlook.questions if isinstance(outlook, Asked) else ()
+            self._ask(self._asking)
+        self._present_refusal(refusal)
+        ready = asked is not None or (composer.offer is not None and refusal is None)
+        self.go.setVisible(ready)
+        rolls = any(isinstance(question, Roll) for question in self._asking)
+        declares = not asked and composer.offer is not None and composer.offer.declares
+        label = "bar.roll" if rolls else "bar.declare" if declares else "bar.confirm"
+        self.go.present(words(label), key=words("key.enter"), kind="primary")
+        label = "command.next" if controller.fight.turn.round else "bar.start"
+        spent = composer.offer is None or (refusal is not None and refusal.overridable)
+        self.next.present(
+            words(label), key=words("key.space"), kind="primary" if spent else "normal"
+        )
+        self._keep_focus()
+
+    def submit(self) -> None:
+        controller = self.controller
+        if controller.asked is None and self.composer.offer is None:
+            self.advance()
+        elif controller.asked or not isinstance(self.composer.outlook, Refusal):
+            try:
+                answers = self._answers()
+            except Refusal as refusal:
+                self.fault.show_text(self._word(refusal.message))
+                return
+            self.questions.forget()
+            self.setFocus()
+            if controller.asked:
+                controller.answer(answers)
+            else:
+                self.composer.submit(answers)
+
+    def advance(self) -> None:
+        """Start the fight, or press Next. It never skips a question that is open."""
+        controller = self.controller
+        if controller.draft is None:
+            controller.perform(Command("next" if controller.fight.turn.round else "start"))
+        elif controller.draft.command.do in _ADVANCES:
+            self.submit()
+        else:
+            self.fault.show_text(self.look.words("bar.finish_first"))
+
+    def escape(self) -> None:
+        self.setFocus()
+        self.questions.forget()
+        if self.controller.draft:
+            self.controller.drop_draft()
+        else:
+            self.composer.back()
+
+    def take_focus(self) -> None:
+        """Put the cursor where the next digits belong."""
+        fields = self.questions.fields
+        empty = next((field for field in fields if not field.text()), None)
+        (empty or (fields[0] if fields else self)).setFocus()
+
+    def take_key(self, event: QKeyEvent) -> bool:
+        """Act on a key that no field has used, and say whether it meant anything."""
+        if event.key() in ENTER_KEYS:
+            if not event.isAutoRepeat() and not self.questions.focus_next_empty():
+                self.submit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.escape()
+        elif starts_dice(event):
+            self._take_digit(as_digits(event.text()))
+        else:
+            offers = () if self.controller.asked else self.composer.bar.offers
+            keys = {offer_key(self.look, offer): offer.name for offer in offers}
+            if not event.text() or event.text().upper() not in keys:
+                return False
+            self.composer.pick(keys[event.text().upper()])
+        return True
+
+    def _take_digit(self, digit: str) -> None:
+        if self.questions.fields:
+            self.take_focus()
+            next(field for field in self.questions.fields if field is self.focusWidget()).insert(
+                digit
+            )
+        elif digit in "123456789":
+            for question in self.questions.rows:
+                question.choose(int(digit) - 1)
+
+    def _answers(self) -> dict[Key, Answer]:
+        given, random = self.questions.answers(), self.controller.random
+        return {q.key: given.get(q.key) or q.default(random) for q in self._asking}
+
+    def _present_draft(self, asked: Asked) -> None:
+        draft, words = self.controller.draft, self.look.words
+        assert draft is not None
+        self._asking = asked.questions
+        wanted = [q for q in asked.questions if draft.must_ask(q, asked.fight)]
+        others = [q for q in asked.questions if q not in wanted]
+        self._ask([*wanted, *others] if self._every_roll else wanted)
+        self.others.setVisible(bool(others) and not self._every_roll)
+        self.others.present(words("bar.others", count=len(others)))
+        notes = [event.message for event in asked.events if isinstance(event, Noted)][-2:]
+        choosing = all(isinstance(question, Choice) for question in wanted)
+        lines = [*notes, say("bar.choose" if choosing else "bar.waiting")]
+        self.story.show_text("\n".join(words.render(line, asked.fight.name_of) for line in lines))
+        dropped = [
+            say(
+                "bar.dropped",
+                question=question_label(self.controller.ruleset, m.key),
+                reason=m.reason,
+            )
+            for m in draft.dropped
+        ]
+        self.fault.show_text("\n".join(map(self._word, dropped)))
+
+    def _ask(self, questions: Sequence[Question]) -> None:
+        """One question stands beside the buttons; several unfold above them."""
+        if (inline := len(questions) <= 1) != self._inline:
+            self._inline = inline
+            (self.column if inline else self._foot).removeWidget(self.questions)
+            if inline:
+                self._foot.insertWidget(0, self.questions, 100)
+            else:
+                self.column.insertWidget(self.column.indexOf(self.fault), self.questions)
+        asked = self.controller.asked
+        self.questions.ask(questions, asked.fight if asked else self.controller.fight)
+        self.questions.setVisible(bool(questions))
+
+    def _present_refusal(self, refusal: Refusal | None) -> None:
+        self._refused = None
+        self.overrule.setVisible(refusal is not None and refusal.overridable)
+        if refusal is None:
+            self.reason.show_text("")
+            return
+        text = refusal.reason
+        if editor := self.fields.editors.get(str(refusal.field[0]) if refusal.field else ""):
+            text = say("change.value", field=editor.field.label, value=text)
+        blank = refusal.reason.key in ("invalid.empty", "invalid.missing")
+        self.reason.show_text(self._word(text), "bad" if refusal.field and not blank else "muted")
+
+    def _show_refusal(self, refusal: Refusal, command: Command) -> None:
+        self.fault.show_text(self._word(refusal.reason))
+        if refusal.overridable:
+            self._refused = command
+            self.overrule.show()
+
+    def _overrule(self) -> None:
+        if self._refused:
+            self.controller.perform(replace(self._refused, force=True))
+        else:
+            self.composer.overrule()
+
+    def _show_every_roll(self) -> None:
+        self._every_roll = True
+        self.refresh()
+
+    def _clear_fault(self) -> None:
+        self.fault.show_text("")
+
+    def _keep_focus(self) -> None:
+        """The cursor follows the action, but never leaves a field in which the GM is typing."""
+        offer = None if self.controller.asked else self.composer.offer
+        step = offer and offer.name, self.composer.picks
+        fresh, self._step = step != self._step, step
+        focused = self.window().focusWidget()
+        if fresh and offer and (editor := self.fields.first_to_type()):
+            editor.edit.setFocus()
+            editor.edit.selectAll()
+        elif isinstance(focused, DiceField) and focused in self.questions.fields:
+            return
+        elif focused in (None, self) or not focused.isVisible() or self.controller.asked:
+            self.take_focus()
+
+    def _word(self, text: Text) -> str:
+        return self.look.words.render(text, self.controller.fight.name_of)

@@ -1,0 +1,101 @@
+"""The strokes from which cards, rows, dice and buttons are painted."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from escarmouche.gui.look import BASE, Look
+
+_FLAG = Qt.AlignmentFlag
+LEFT = int(_FLAG.AlignLeft | _FLAG.AlignVCenter)
+RIGHT = int(_FLAG.AlignRight | _FLAG.AlignVCenter)
+CENTRE = int(_FLAG.AlignCenter)
+WRAPPED = int(_FLAG.AlignLeft | _FLAG.AlignTop) | int(Qt.TextFlag.TextWordWrap)
+
+MARKER_INKS = {"party": "party", "foes": "bad", "other": "other"}
+
+
+class Brush:
+    """A painter that takes colours by their names in the theme, and sizes before scaling."""
+
+    def __init__(self, painter: QPainter, look: Look) -> None:
+        self.painter = painter
+        self.look = look
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def text(
+        self,
+        rect: QRect,
+        text: str,
+        ink: str = "plain",
+        size: int = BASE,
+        bold: bool = False,
+        align: int = LEFT,
+    ) -> None:
+        """One line, cut with an ellipsis if it must be; or a paragraph, if `align` wraps."""
+        look, painter = self.look, self.painter
+        wraps = align & int(Qt.TextFlag.TextWordWrap)
+        if not wraps and look.width(text, size, bold) > rect.width():
+            metrics = look.metrics(size, bold)
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+        painter.setFont(look.font(size, bold))
+        painter.setPen(look.colour(ink))
+        painter.drawText(rect, align, text)
+
+    def name(self, rect: QRect, name: str, ink: str, size: int = BASE, bold: bool = False) -> None:
+        """A long name gets smaller, then loses its middle: its number tells it apart."""
+        look = self.look
+        while size > BASE - 1 and look.width(name, size, bold) > rect.width():
+            size -= 1
+        if look.width(name, size, bold) > rect.width():
+            metrics = look.metrics(size, bold)
+            name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, rect.width() - 1)
+        self.text(rect, name, ink, size, bold)
+
+    def box(
+        self,
+        rect: QRect | QRectF,
+        fill: str | None,
+        border: str | None = None,
+        radius: float = 6,
+        thickness: float = 1,
+    ) -> None:
+        look, painter = self.look, self.painter
+        painter.setBrush(look.colour(fill) if fill else Qt.BrushStyle.NoBrush)
+        shape = QRectF(rect)
+        if border:
+            painter.setPen(QPen(look.colour(border), thickness))
+            half = thickness / 2
+            shape.adjust(half, half, -half, -half)
+        else:
+            painter.setPen(Qt.PenStyle.NoPen)
+        painter.drawRoundedRect(shape, radius * look.scale, radius * look.scale)
+
+    def icon(self, rect: QRect, name: str, ink: str, side: int = 14) -> None:
+        side = self.look.px(side)
+        pixmap = self.look.icon(name, ink, side, self.painter.device().devicePixelRatioF())
+        left, top = rect.x() + (rect.width() - side) // 2, rect.y() + (rect.height() - side) // 2
+        self.painter.drawPixmap(left, top, pixmap)
+
+    def bar(self, rect: QRect, fill: float, ink: str) -> None:
+        self.box(rect, "track", radius=2)
+        if fill > 0:
+            width = max(rect.height(), round(rect.width() * min(1, fill)))
+            self.box(QRect(rect.x(), rect.y(), width, rect.height()), ink, radius=2)
+
+    def pips(self, rect: QRect, filled: int, count: int, ink: str, ground: str) -> None:
+        """A bar cut into boxes, unless there are too many to tell apart."""
+        self.bar(rect, filled / count, ink)
+        step, gap, colour = rect.width() / count, self.look.px(2), self.look.colour(ground)
+        for number in range(1, count) if step >= self.look.px(5) else ():
+            left = rect.x() + round(step * number) - gap // 2
+            self.painter.fillRect(left, rect.y(), gap, rect.height(), colour)
+
+
+@contextmanager
+def painting(widget: QWidget, look: Look) -> Iterator[Brush]:
+    with QPainter(widget) as painter:
+        yield Brush(painter, look)

@@ -1,0 +1,144 @@
+"""The grid of combatant cards."""
+
+from math import ceil
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QListView
+
+from escarmouche.gui.controller import Controller
+from escarmouche.gui.look import Look
+from escarmouche.gui.models.cards import CardRow, CardsModel, Figure, FoldRow
+from escarmouche.gui.widgets.brush import CENTRE, Brush
+from escarmouche.gui.widgets.card_face import (
+    COMPACT_HEIGHT,
+    FULL_HEIGHT,
+    gauge_figures,
+    lay_out,
+    paint_card,
+)
+from escarmouche.gui.widgets.number_editor import NumberEditor
+from escarmouche.gui.widgets.rows_view import CombatantsView
+
+_GAP = 6
+_NARROWEST = 170
+_TALLEST = 150
+
+
+class CardsView(CombatantsView):
+    def __init__(self, look: Look, model: CardsModel, controller: Controller) -> None:
+        self._cell = QSize(1, 1)
+        super().__init__(look, model, controller, look.words("cards.title"), "window")
+        self.cards = model
+        self.hint = look.words("cards.empty")
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self._active: str | None = None
+        controller.changed.connect(self._follow_fight)
+
+    def row_size(self, number: int) -> QSize:
+        return self._cell
+
+    def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
+        card, rect = self.cards.rows[number], self._face(rect)
+        if isinstance(card, FoldRow):
+            brush.box(rect, None, "border", 8)
+            brush.text(rect, card.lines[0], "muted", align=CENTRE | int(Qt.TextFlag.TextWordWrap))
+        else:
+            paint_card(brush, rect, card, selected)
+
+    def corrections(self, who: str) -> list[Figure]:
+        """The numbers of a card that can be edited."""
+        card = self.cards.cards[who]
+        figures = *gauge_figures(self.look, card), *card.stats, *card.badges
+        return [figure for figure in figures if figure.edit]
+
+    def figure_rect(self, who: str, figure: Figure) -> QRect:
+        index = self.cards.index_of(who)
+        if not index.isValid():
+            return self.viewport().rect()
+        face = self._face(self.visualRect(index))
+        placed = lay_out(self.look, face, self.cards.cards[who]).figures
+        return next((spot for spot, each in placed if each == figure), face)
+
+    def correct(self, who: str, figure: Figure) -> None:
+        if figure.edit:
+            spot = self.figure_rect(who, figure)
+            NumberEditor(
+                self.look, self.controller, figure.name, figure.edit, self.viewport(), spot
+            )
+
+    def step(self, event: QKeyEvent) -> None:
+        """An arrow pressed anywhere moves the target. The first picks the first foe standing."""
+        if self.controller.selection:
+            self.keyPressEvent(event)
+            return
+        fight = self.controller.fight
+        side = fight.active.profile.side if fight.active else None
+        cards = list(self.cards.cards.values())
+        foes = [card for card in cards if not card.out and fight[card.key].profile.side != side]
+        self.controller.select(card.key for card in (foes or cards)[:1])
+
+    def figure_at(self, point: QPoint) -> tuple[CardRow, Figure] | None:
+        index = self.indexAt(point)
+        if index.isValid() and isinstance(card := self.cards.rows[index.row()], CardRow):
+            parts = lay_out(self.look, self._face(self.visualRect(index)), card)
+            for spot, figure in (*parts.figures, (parts.bar, parts.numbers[0][1])):
+                if figure.edit and spot.adjusted(-3, -2, 1, 2).contains(point):
+                    return card, figure
+        return None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and isinstance(self.cards.rows[index.row()], FoldRow):
+            self.toggle_fallen()
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if found := self.figure_at(event.position().toPoint()):
+            self.correct(found[0].key, found[1])
+        else:
+            super().mouseDoubleClickEvent(event)
+
+    def toggle_fallen(self) -> None:
+        self.cards.toggle_fallen()
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _face(self, cell: QRect) -> QRect:
+        half = self.look.px(_GAP) // 2
+        return cell.adjusted(half, half, -half, -half)
+
+    def _follow_fight(self) -> None:
+        self._fit()
+        active = self.controller.fight.turn.active
+        if active != self._active and active is not None:
+            self.scrollTo(self.cards.index_of(active))
+        self._active = active
+
+    def _fit(self) -> None:
+        """Show every card in full if there is room, and compact ones otherwise."""
+        px, count = self.look.px, max(1, len(self.cards.rows))
+        width, height = self.width() - 1, self.height()
+        most_columns = max(1, width // px(_NARROWEST))
+        lowest = px(FULL_HEIGHT) + px(_GAP)
+        full = not self.cards.crowded and count <= most_columns * (height // lowest)
+        if not full:
+            lowest = px(COMPACT_HEIGHT) + px(_GAP)
+        columns = min(most_columns, max(4, ceil(count / max(1, height // lowest))))
+        lines = ceil(count / columns)
+        scrolls = lines * lowest > height
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff
+        )
+        width -= self.verticalScrollBar().sizeHint().width() if scrolls else 0
+        tall = min(px(_TALLEST), max(lowest, height // max(4, lines))) if full else lowest
+        if (cell := QSize(width // columns, tall)) != self._cell:
+            self._cell = cell
+            self.setGridSize(cell)
+            self.doItemsLayout()

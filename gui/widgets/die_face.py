@@ -1,0 +1,60 @@
+"""Paints one die: pips on a d6, and a number in its own outline on the others."""
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPen, QPolygonF
+
+from escarmouche.core.dice.expression import Die
+from escarmouche.gui.widgets.brush import CENTRE, Brush
+
+MARK_INKS = {"low": "party", "high": "accent", "success": "good"}
+
+# Places on a grid of three by three, read row by row.
+_PIPS = {
+    1: (4,),
+    2: (0, 8),
+    3: (0, 4, 8),
+    4: (0, 2, 6, 8),
+    5: (0, 2, 4, 6, 8),
+    6: (0, 2, 3, 5, 6, 8),
+}
+_OUTLINES = {
+    4: ((0.5, 0.02), (1, 0.92), (0, 0.92)),
+    8: ((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)),
+    10: ((0.5, 0), (1, 0.4), (0.96, 0.68), (0.5, 1), (0.04, 0.68), (0, 0.4)),
+    12: ((0.5, 0), (1, 0.38), (0.81, 0.97), (0.19, 0.97), (0, 0.38)),
+    20: ((0.5, 0), (0.95, 0.25), (0.95, 0.75), (0.5, 1), (0.05, 0.75), (0.05, 0.25)),
+}
+
+
+def paint_die(brush: Brush, rect: QRect, die: Die, *, dim: bool = False) -> None:
+    """A marked die has a thick rim. A dim one is dark, and a dropped one is struck through too."""
+    painter, look = brush.painter, brush.look
+    side = rect.width()
+    dim = dim or die.mark == "dropped"
+    ground, ink = ("control", "muted") if dim else ("die", "on_die")
+    rim = MARK_INKS.get(die.mark)
+    thickness = max(2.0, side / 13) if rim else 1.0
+    if outline := _OUTLINES.get(die.sides):
+        inner = QRectF(rect).adjusted(1, 1, -1, -1)
+        corners = [inner.topLeft() + QPointF(x, y) * inner.width() for x, y in outline]
+        pen = QPen(look.colour(rim or "border"), thickness)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+        painter.setBrush(look.colour(ground))
+        painter.drawPolygon(QPolygonF(corners))
+    else:
+        brush.box(rect, ground, rim or "border", side / 5 / look.scale, thickness)
+    if die.sides == 6:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(look.colour(ink))
+        centre, radius = QRectF(rect).center(), side / 11.5
+        for place in _PIPS[die.face]:
+            offset = QPointF(place % 3 - 1, place // 3 - 1) * side * 0.24
+            painter.drawEllipse(centre + offset, radius, radius)
+    else:
+        size = round(side / look.scale * (0.46 if die.face < 100 and die.sides != 4 else 0.33))
+        lowered = rect.adjusted(-side, side // 4 if die.sides == 4 else 0, side, 0)
+        brush.text(lowered, str(die.face), ink, size, True, CENTRE)
+    if die.mark == "dropped":
+        painter.setPen(QPen(look.colour("muted"), 2))
+        painter.drawLine(rect.bottomLeft(), rect.topRight())

@@ -1,0 +1,62 @@
+"""A one-line field that acts on Enter, and keeps refused text with the reason under it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from escarmouche.core.messages import Refusal
+from escarmouche.gui.look import SMALL, Look
+from escarmouche.gui.widgets.controls import ENTER_KEYS, Paragraph, line_edit, mark_faulty, row
+
+
+class Entry(QWidget):
+    """`act` is given the text, and raises a refusal if it cannot use it."""
+
+    #: Enter has acted, or Esc was pressed: the focus can go back to the action bar.
+    left = Signal()
+
+    def __init__(
+        self,
+        look: Look,
+        name: str,
+        placeholder: str,
+        act: Callable[[str], object],
+        *before: QWidget,
+    ) -> None:
+        super().__init__()
+        self._look, self._act = look, act
+        self.field = line_edit(look, name, placeholder)
+        self.message = Paragraph(look, "", "bad", SMALL)
+        self.line = row(look, *before, self.field, gap=4)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(look.px(3))
+        column.addLayout(self.line)
+        column.addWidget(self.message)
+        self.field.textChanged.connect(self._clear_fault)
+        self.setFocusProxy(self.field)
+
+    def submit(self) -> bool:
+        try:
+            if self.field.text().strip():
+                self._act(self.field.text())
+        except Refusal as refusal:
+            self.message.show_text(self._look.words.render(refusal.reason))
+            mark_faulty(self.field, True)
+            return False
+        self.field.clear()
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            if not event.isAutoRepeat() and self.submit():
+                self.left.emit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.field.clear()
+            self.left.emit()
+
+    def _clear_fault(self) -> None:
+        self.message.show_text("")
+        mark_faulty(self.field, False)

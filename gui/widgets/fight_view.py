@@ -1,0 +1,138 @@
+"""One fight, all at once: order, cards, action bar, dice, wounds and log."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+
+from escarmouche.gui.composer import Composer
+from escarmouche.gui.controller import Controller
+from escarmouche.gui.look import Look
+from escarmouche.gui.models.cards import CardsModel
+from escarmouche.gui.models.initiative import InitiativeModel
+from escarmouche.gui.models.log import LogModel
+from escarmouche.gui.roster import Roster
+from escarmouche.gui.widgets.action_bar import ActionBar
+from escarmouche.gui.widgets.cards import CardsView
+from escarmouche.gui.widgets.controls import Button, Panel, row
+from escarmouche.gui.widgets.dice_tray import DiceTray
+from escarmouche.gui.widgets.entry import Entry
+from escarmouche.gui.widgets.header import Header
+from escarmouche.gui.widgets.initiative import InitiativeView
+from escarmouche.gui.widgets.log import LogView
+from escarmouche.gui.widgets.rows_view import ARROWS
+from escarmouche.gui.widgets.wound_track import WoundTrack
+
+_CHORDS = (
+    Qt.KeyboardModifier.ControlModifier
+    | Qt.KeyboardModifier.AltModifier
+    | Qt.KeyboardModifier.MetaModifier
+)
+
+
+class Stage(QWidget):
+    """The cards above the action bar. A bar that grows unfolds over them, and moves none."""
+
+    def __init__(self, look: Look, cards: CardsView, bar: ActionBar) -> None:
+        super().__init__()
+        self._look, self._cards, self._bar = look, cards, bar
+        cards.setParent(self)
+        bar.setParent(self)
+        self.setMinimumSize(look.px(520), look.px(320))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._arrange()
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        edge, bar = self._look.px(3), self._bar
+        width, resting = self.width() - 2 * edge, bar.resting_height()
+        self._cards.setGeometry(0, -edge, self.width() + 1, self.height() - resting)
+        needed = bar.heightForWidth(width) if bar.hasHeightForWidth() else bar.sizeHint().height()
+        height = min(self.height(), max(resting, needed))
+        bar.setGeometry(edge, self.height() - height, width, height)
+
+
+class FightView(QWidget):
+    def __init__(
+        self, look: Look, controller: Controller, exports: Callable[[QMenu], None]
+    ) -> None:
+        super().__init__()
+        self.look, self.controller = look, controller
+        words, px = look.words, look.px
+        self.roster = Roster(look, controller, self)
+        self.header = Header(look, controller, exports)
+        cards = CardsModel(controller, words, self)
+        self.initiative = InitiativeView(
+            look, InitiativeModel(controller, cards, words, self), controller
+        )
+        self.cards = CardsView(look, cards, controller)
+        self.composer = Composer(controller, self)
+        self.bar = ActionBar(look, self.composer)
+        self.tray = DiceTray(look, controller)
+        self.wounds = WoundTrack(look, controller, self._harm)
+        self.log = LogView(look, LogModel(controller, words, self))
+        self.quick_add = Entry(
+            look, words("roster.quick"), words("roster.example"), self.roster.improvise
+        )
+        self.quick_add.setToolTip(words("roster.quick_help", field=self.roster.main_field))
+        self.add = Button(look, "", self.roster.add, icon="plus", kind="flat")
+        self.add.explain(words("command.add"))
+        self.add.setFixedHeight(px(20))
+        self._lay_out()
+        for entry in (self.quick_add, self.tray.entry):
+            entry.left.connect(self.bar.take_focus)
+        for view in (self.cards, self.initiative):
+            view.clicked.connect(self.bar.take_focus)
+
+    def take_focus(self) -> None:
+        if self.controller.fight.combatants:
+            self.bar.take_focus()
+        else:
+            self.quick_add.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys that no field has used."""
+        if event.key() in ARROWS and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            self.cards.step(event)
+        elif event.modifiers() & _CHORDS or not self.bar.take_key(event):
+            event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        px, width = self.look.px, self.width()
+        self._left.setFixedWidth(max(px(170), min(px(280), width * 15 // 100)))
+        self._right.setFixedWidth(max(px(280), min(px(460), width * 25 // 100)))
+
+    def _harm(self, who: str) -> None:
+        self.controller.select([who])
+        self.composer.pick("offer.harm")
+
+    def _lay_out(self) -> None:
+        look, px = self.look, self.look.px
+        self._left = Panel(look, look.words("initiative.title"))
+        self._left.column.setContentsMargins(px(5), px(6), px(5), px(6))
+        self._left.heading.setContentsMargins(px(5), 0, 0, 0)
+        self._left.heading.addWidget(self.add)
+        self._left.column.addWidget(self.initiative, 1)
+        self._left.column.addWidget(self.quick_add)
+        journal = Panel(look, look.words("journal.title"))
+        journal.column.addWidget(self.log, 1)
+        self._right = QWidget()
+        side = QVBoxLayout(self._right)
+        side.setContentsMargins(0, 0, 0, 0)
+        side.setSpacing(px(6))
+        side.addWidget(self.tray)
+        side.addWidget(self.wounds)
+        side.addWidget(journal, 1)
+        body = row(look, self._left, Stage(look, self.cards, self.bar), self._right, gap=3)
+        body.setContentsMargins(*[px(6)] * 4)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        whole.addWidget(self.header)
+        whole.addLayout(body, 1)

@@ -1,0 +1,72 @@
+"""A strip across the top of the window, for what must be read at once. It blocks nothing."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from escarmouche.gui.look import Look
+from escarmouche.gui.widgets.brush import painting
+from escarmouche.gui.widgets.controls import Button, Paragraph, row
+
+_GOOD_NEWS_MS = 8000
+
+
+class Notice(QWidget):
+    """Good news goes away by itself; bad news stays until it is closed or dealt with."""
+
+    def __init__(self, look: Look, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._look = look
+        self._ink = "bad"
+        self._remedy: Callable[[], object] | None = None
+        self.text = Paragraph(look)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.button = Button(look, "", self._act, kind="primary")
+        close = Button(look, "", self.hide, icon="close", kind="flat")
+        close.explain(look.words("notice.close"))
+        line = row(look, self.text, self.button, close, gap=10)
+        line.setStretchFactor(self.text, 1)
+        line.setContentsMargins(look.px(14), look.px(8), look.px(8), look.px(8))
+        self.setLayout(line)
+        self._timer = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MS)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def tell(
+        self,
+        text: str,
+        remedy: tuple[str, Callable[[], object]] | None = None,
+        *,
+        good: bool = False,
+    ) -> None:
+        self._ink = "good" if good else "bad"
+        self._remedy = remedy[1] if remedy else None
+        self.text.show_text(text)
+        self.button.present(remedy[0] if remedy else "", kind="primary")
+        self.button.setVisible(remedy is not None)
+        self._timer.stop()
+        if good:
+            self._timer.start()
+        self.place()
+        self.show()
+        self.raise_()
+        self.update()
+
+    def place(self) -> None:
+        px, room = self._look.px, self.parentWidget()
+        assert room is not None
+        width = min(px(760), room.width() - px(32))
+        self.setGeometry((room.width() - width) // 2, px(72), width, self.heightForWidth(width))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self, self._look) as brush:
+            brush.box(
+                self.rect(), "card" if self._ink == "good" else "target_card", self._ink, 8, 2
+            )
+
+    def _act(self) -> None:
+        self.hide()
+        if self._remedy:
+            self._remedy()

@@ -1,0 +1,177 @@
+"""A list view whose rows are painted, and which leaves the fight's keys to the window."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QFrame,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from escarmouche.gui.controller import Controller
+from escarmouche.gui.look import Look
+from escarmouche.gui.models.rows import Index, RowsModel
+from escarmouche.gui.widgets.brush import CENTRE, Brush, painting
+
+_K = Qt.Key
+ARROWS = (_K.Key_Left, _K.Key_Right, _K.Key_Up, _K.Key_Down)
+NAVIGATION = (*ARROWS, _K.Key_Home, _K.Key_End, _K.Key_PageUp, _K.Key_PageDown)
+
+
+class PaintedDelegate(QStyledItemDelegate):
+    """Hands each row to its view: the rectangle, the row's number and whether it is selected."""
+
+    def __init__(
+        self,
+        view: QAbstractItemView,
+        look: Look,
+        paint: Callable[[Brush, QRect, int, bool], None],
+        size: Callable[[int], QSize],
+    ) -> None:
+        super().__init__(view)
+        self._look, self._paint, self._size = look, paint, size
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        brush = Brush(painter, self._look)
+        rect, state = option.rect, option.state
+        self._paint(brush, rect, index.row(), bool(state & QStyle.StateFlag.State_Selected))
+        if state & QStyle.StateFlag.State_HasFocus:
+            brush.box(rect, None, "plain")
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._size(index.row())
+
+
+def make_bare(view: QAbstractItemView, look: Look, name: str, ground: str) -> None:
+    """No frame and no sideways scrolling; a click leaves the focus in the dice field."""
+    view.setAccessibleName(name)
+    view.setFrameShape(QFrame.Shape.NoFrame)
+    view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    view.setTabKeyNavigation(False)
+    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.verticalScrollBar().setSingleStep(look.px(16))
+    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+    view.setStyleSheet(f"QAbstractItemView {{ background: {getattr(look.colours, ground)}; }}")
+    view.setMinimumSize(look.px(80), look.px(30))
+
+
+def paint_hint(view: QAbstractItemView, look: Look, hint: str) -> None:
+    """What to do next, in the middle of an empty view."""
+    with painting(view.viewport(), look) as brush:
+        room = view.viewport().rect().adjusted(look.px(8), 0, -look.px(8), 0)
+        brush.text(room, hint, "muted", align=CENTRE | int(Qt.TextFlag.TextWordWrap))
+
+
+class RowsView(QListView):
+    def __init__(self, look: Look, model: RowsModel[Any], name: str, ground: str = "panel") -> None:
+        super().__init__()
+        self.look = look
+        self.hint = ""
+        self._rows = model
+        make_bare(self, look, name, ground)
+        self.setModel(model)
+        self.setUniformItemSizes(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setItemDelegate(PaintedDelegate(self, look, self.paint_row, self.row_size))
+
+    def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
+        raise NotImplementedError
+
+    def row_size(self, number: int) -> QSize:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._rows.rows:
+            super().paintEvent(event)
+        else:
+            paint_hint(self, self.look, self.hint)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in NAVIGATION:
+            super().keyPressEvent(event)
+            event.accept()
+        else:
+            event.ignore()
+
+
+class CombatantsView(RowsView):
+    """Rows keyed by combatant, whose selection is the controller's, and which can be dragged."""
+
+    def __init__(
+        self, look: Look, model: RowsModel[Any], controller: Controller, name: str, ground: str
+    ) -> None:
+        super().__init__(look, model, name, ground)
+        self.controller = controller
+        #: The row being dragged, and where the pointer is.
+        self.drag: tuple[int, QPoint] | None = None
+        self._pressed: tuple[int, QPoint] | None = None
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setSelectionRectVisible(False)
+        controller.selection_changed.connect(self._follow_controller)
+        controller.changed.connect(self._follow_controller)
+        self._follow_controller()
+
+    def dropped(self, number: int, point: QPoint) -> None:
+        """A row was dragged to this point."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.isAccepted():
+            self._lead_controller()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        left = event.button() == Qt.MouseButton.LeftButton
+        self._pressed = (index.row(), point) if left and index.isValid() else None
+        super().mousePressEvent(event)
+        self._lead_controller()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if self._pressed and event.buttons() & Qt.MouseButton.LeftButton:
+            distance = (point - self._pressed[1]).manhattanLength()
+            if self.drag or distance >= QApplication.startDragDistance():
+                self.drag = self._pressed[0], point
+                beyond = min(0, point.y()) + max(0, point.y() - self.viewport().height())
+                self.verticalScrollBar().setValue(self.verticalScrollBar().value() + beyond)
+                self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, self.drag, self._pressed = self.drag, None, None
+        if drag is None:
+            super().mouseReleaseEvent(event)
+            self._lead_controller()
+        else:
+            self.viewport().update()
+            self.dropped(drag[0], event.position().toPoint())
+
+    def _selected_keys(self) -> list[str]:
+        return [self._rows.rows[index.row()].key for index in self.selectedIndexes()]
+
+    def _lead_controller(self) -> None:
+        """Only the GM's own gestures lead: Qt also selects a neighbour when a row is removed."""
+        present = self.controller.fight.combatants
+        keys = [key for key in self._selected_keys() if key in present]
+        kept = [who for who in self.controller.selection if who in keys]
+        self.controller.select(dict.fromkeys([*kept, *keys]))
+
+    def _follow_controller(self) -> None:
+        wanted = self.controller.selection
+        if set(self._selected_keys()) != set(wanted):
+            selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
+            indexes = [index for who in wanted if (index := self._rows.index_of(who)).isValid()]
+            for index in indexes:
+                selection.select(index, index)
+            self.selectionModel().select(selection, flags.ClearAndSelect)
+            if indexes:
+                self.selectionModel().setCurrentIndex(indexes[-1], flags.NoUpdate)
