@@ -20,27 +20,31 @@ from escarmouche.core.session import Session
 
 def play(path: Path, file: Path | None, words: Catalogue, *, as_json: bool) -> None:
     fight_script = script.read_script(path)
-    existing = Session.open(file) if file and file.exists() else None
-    try:
-        with closing(existing or script.begin(fight_script, file)) as session:
-            if existing:
-                script.require_steps_only(fight_script)
-            try:
-                for name, steps in script.play(session, fight_script):
+    with closing(_fight_for(fight_script, path, file)) as session:
+        try:
+            for name, steps in script.play(session, fight_script):
+                if as_json:
+                    _print_json(script.state_line(session))
+                elif name in MOVES:
+                    print(words(f"script.{name}"), flush=True)
+                else:
                     reporter = Reporter(session.ruleset, session.fight, words)
-                    if as_json:
-                        _print_json(script.state_line(session))
-                    elif name in MOVES:
-                        print(words(f"script.{name}"), flush=True)
-                    else:
-                        notes = (reporter.note(note) for step in steps for note in step.notes)
-                        print(as_text(notes), end="", flush=True)
-            except Refusal as refusal:
-                # Worded here, where the combatants' names are still known.
-                reason = words.render(refusal.message, session.fight.name_of)
-                raise Refusal(say("log.note", text=reason)) from None
+                    notes = (reporter.note(note) for step in steps for note in step.notes)
+                    print(as_text(notes), end="", flush=True)
+        except Refusal as refusal:
+            # Worded here, where the combatants' names are still known.
+            reason = words.render(refusal.at(str(path)).message, session.fight.name_of)
+            raise Refusal(say("log.note", text=reason)) from None
+
+
+def _fight_for(fight_script: script.Script, path: Path, file: Path | None) -> Session:
+    try:
+        if file is None or not file.exists():
+            return script.begin(fight_script, file)
+        script.require_steps_only(fight_script)
     except Refusal as refusal:
-        raise refusal.at(str(path)) from None
+        raise refusal.at(str(path)) if refusal.field else refusal from None
+    return Session.open(file)
 
 
 def show(file: Path, words: Catalogue, *, as_json: bool) -> None:

@@ -42,7 +42,10 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(1000, 560)
         if not self.restoreGeometry(QByteArray.fromBase64(self.settings.now.geometry.encode())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1500, 900)))
+            room = self.screen().availableSize()
+            self.resize((room * 0.9).boundedTo(QSize(1500, 900)))
+            if room.height() < 900:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         last = self.settings.now.last_fight
         if path := fight or (Path(last) if last else None):
             self.documents.open_path(path)

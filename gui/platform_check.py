@@ -5,6 +5,7 @@ import os
 import sys
 from typing import Literal
 
+from escarmouche.core.catalogue import catalogue, system_language
 from escarmouche.core.messages import Refusal, say
 
 # Each library, with its package on Debian and on Fedora.
@@ -58,6 +59,14 @@ def prepare(display: Literal["needed", "optional", "unused"]) -> None:
         )
     if not platform:
         raise Refusal(say("cli.no_display"))
+
+
+def main() -> None:
+    """Exit with the names of the packages to install, if Qt could not even start offscreen."""
+    try:
+        prepare(display="unused")
+    except Refusal as refusal:
+        sys.exit(catalogue(system_language()).render(refusal.message))
 
 
 def _loads(library: str) -> bool:

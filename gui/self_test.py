@@ -55,6 +55,7 @@ def _press_enter(window: MainWindow) -> None:
 
 
 def _play(window: MainWindow, folder: Path) -> Checks:
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 720)
     window.show()
     window.documents.open_sample(RULESETS[0])

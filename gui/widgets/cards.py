@@ -2,9 +2,8 @@
 
 from math import ceil
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QListView
 
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import Look
@@ -27,17 +26,11 @@ _TALLEST = 150
 
 class CardsView(CombatantsView):
     def __init__(self, look: Look, model: CardsModel, controller: Controller) -> None:
-        self._cell = QSize(1, 1)
         super().__init__(look, model, controller, look.words("cards.title"), "window")
         self.cards = model
         self.hint = look.words("cards.empty")
-        self.setFlow(QListView.Flow.LeftToRight)
-        self.setWrapping(True)
         self._active: str | None = None
         controller.changed.connect(self._follow_fight)
-
-    def row_size(self, number: int) -> QSize:
-        return self._cell
 
     def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
         card, rect = self.cards.rows[number], self._face(rect)
@@ -131,14 +124,6 @@ class CardsView(CombatantsView):
             lowest = px(COMPACT_HEIGHT) + px(_GAP)
         columns = min(most_columns, max(4, ceil(count / max(1, height // lowest))))
         lines = ceil(count / columns)
-        scrolls = lines * lowest > height
-        policy = Qt.ScrollBarPolicy
-        self.setVerticalScrollBarPolicy(
-            policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff
+        self.tile(
+            columns, min(px(_TALLEST), max(lowest, height // max(4, lines))) if full else lowest
         )
-        width -= self.verticalScrollBar().sizeHint().width() if scrolls else 0
-        tall = min(px(_TALLEST), max(lowest, height // max(4, lines))) if full else lowest
-        if (cell := QSize(width // columns, tall)) != self._cell:
-            self._cell = cell
-            self.setGridSize(cell)
-            self.doItemsLayout()

@@ -1,11 +1,9 @@
 """The dice tray: the last dice thrown, with those that count marked, and free rolls."""
 
 from functools import partial
-from math import ceil
 
-from PySide6.QtCore import QRect, QSize
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QListView
 
 from escarmouche.core.commands import Command
 from escarmouche.gui.controller import Controller
@@ -29,13 +27,8 @@ class ThrowsView(RowsView):
         super().__init__(look, model, look.words("tray.title"))
         self.throws = model
         self.hint = look.words("tray.empty")
-        self.setFlow(QListView.Flow.LeftToRight)
-        self.setWrapping(True)
         self.setFixedHeight(look.px(_HEIGHT))
         controller.changed.connect(self._fit)
-
-    def row_size(self, number: int) -> QSize:
-        return self.gridSize()
 
     def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
         throw = self.throws.rows[number]
@@ -51,14 +44,11 @@ class ThrowsView(RowsView):
     def _fit(self) -> None:
         rows, px = self.throws.rows, self.look.px
         if len(rows) == 1:
-            cell = QSize(self.width() - 1, self.height())
+            self.tile(1, self.height())
         else:
-            columns = 2 if len(rows) > 3 and all(len(row.dice) < 2 for row in rows) else 1
-            scrolls = ceil(len(rows) / columns) * px(_LINE) > self.height()
-            cell = QSize((self.width() - (px(12) if scrolls else 1)) // columns, px(_LINE))
-        if cell != self.gridSize():
-            self.setGridSize(cell)
-            self.doItemsLayout()
+            self.tile(
+                2 if len(rows) > 3 and all(len(row.dice) < 2 for row in rows) else 1, px(_LINE)
+            )
 
     def _paint_large(self, brush: Brush, rect: QRect, throw: ThrowRow) -> None:
         look, px = self.look, self.look.px

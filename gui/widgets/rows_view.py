@@ -1,6 +1,7 @@
 """A list view whose rows are painted, and which leaves the fight's keys to the window."""
 
 from collections.abc import Callable
+from math import ceil
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QSize, Qt
@@ -87,7 +88,21 @@ class RowsView(QListView):
         raise NotImplementedError
 
     def row_size(self, number: int) -> QSize:
-        raise NotImplementedError
+        return self.gridSize()
+
+    def tile(self, columns: int, height: int) -> None:
+        """Lay the rows out as a grid that fills the width, with a scroll bar only if it must."""
+        scrolls = ceil(len(self._rows.rows) / columns) * height > self.height()
+        policy = Qt.ScrollBarPolicy
+        bar = policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff
+        width = self.width() - 1 - (self.verticalScrollBar().sizeHint().width() if scrolls else 0)
+        cell = QSize(width // columns, height)
+        if (cell, bar) != (self.gridSize(), self.verticalScrollBarPolicy()):
+            self.setFlow(QListView.Flow.LeftToRight)
+            self.setWrapping(True)
+            self.setVerticalScrollBarPolicy(bar)
+            self.setGridSize(cell)
+            self.doItemsLayout()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._rows.rows:
