@@ -50,7 +50,7 @@ class Roll:
             raise Refusal(say("answer.other_dice", dice=self.dice.text))
         if isinstance(answer.value, tuple):
             return self.dice.read(answer.value)
-        if answer.kind == self.reads and isinstance(answer.value, int):
+        if answer.kind == self.reads != "faces" and isinstance(answer.value, int):
             return self.dice.told(answer.value)
         raise Refusal(say(f"answer.needs_{self.reads}", dice=self.dice.text))
 

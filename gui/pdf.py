@@ -1,5 +1,6 @@
 """Lays a report out on numbered pages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -118,7 +119,14 @@ def write_pdf(blocks: Sequence[Block], words: Catalogue, path: Path) -> None:
             _paint_footer(painter, writer, blocks[0].text, footer)
     finally:
         painter.end()
-    path.write_bytes(buffer.data().data())
+    path.write_bytes(_with_true_spaces(bytes(buffer.data().data())))
+
+
+def _with_true_spaces(pdf: bytes) -> bytes:
+    """Qt declares the glyph of the space as a tab, so a search for two words would fail."""
+    glyph_map = re.compile(rb"beginbfrange\n[<>\[\]0-9A-F\s]+endbfrange")
+    tab = re.compile(rb"(?m)^(?P<glyphs><\w{4}> <\w{4}> \[?(?:<\w{4}> )*)<0009>")
+    return glyph_map.sub(lambda found: tab.sub(rb"\g<glyphs><0020>", found[0]), pdf)
 
 
 def _paragraphs(block: Block, writer: QPdfWriter) -> list[Paragraph]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.commands import Command
 from escarmouche.core.draft import question_label
@@ -15,7 +16,7 @@ from escarmouche.core.questions import Answer, Choice, Key, Question, Roll
 from escarmouche.gui.composer import Composer
 from escarmouche.gui.look import BASE, Look
 from escarmouche.gui.widgets.controls import ENTER_KEYS, Button, Panel, Paragraph, row
-from escarmouche.gui.widgets.dice_field import DiceField, as_digits, starts_dice
+from escarmouche.gui.widgets.dice_field import as_digits, starts_dice
 from escarmouche.gui.widgets.offer_buttons import ActorLine, OfferButtons, offer_key
 from escarmouche.gui.widgets.offer_fields import OfferFields
 from escarmouche.gui.widgets.questions import QuestionPanel
@@ -74,6 +75,8 @@ class ActionBar(Panel):
     def refresh(self) -> None:
         controller, composer, words = self.controller, self.composer, self.look.words
         asked, outlook = controller.asked, composer.outlook
+        # Read now: when a widget hides, Qt hands its focus to whichever comes next.
+        focused = self.window().focusWidget()
         self._clear_fault()
         for part in (self.actor_line, self.offers, self.fields):
             part.setVisible(asked is None)
@@ -103,7 +106,7 @@ class ActionBar(Panel):
         self.next.present(
             words(label), key=words("key.space"), kind="primary" if spent else "normal"
         )
-        self._keep_focus()
+        self._keep_focus(focused)
 
     def submit(self) -> None:
         controller = self.controller
@@ -244,17 +247,16 @@ class ActionBar(Panel):
     def _clear_fault(self) -> None:
         self.fault.show_text("")
 
-    def _keep_focus(self) -> None:
+    def _keep_focus(self, focused: QWidget | None) -> None:
         """The cursor follows the action, but never leaves a field in which the GM is typing."""
         offer = None if self.controller.asked else self.composer.offer
         step = offer and offer.name, self.composer.picks
         fresh, self._step = step != self._step, step
-        focused = self.window().focusWidget()
         if fresh and offer and (editor := self.fields.first_to_type()):
             editor.edit.setFocus()
             editor.edit.selectAll()
-        elif isinstance(focused, DiceField) and focused in self.questions.fields:
-            return
+        elif focused is not None and focused in self.questions.fields:
+            focused.setFocus()
         elif focused in (None, self) or not focused.isVisible() or self.controller.asked:
             self.take_focus()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from escarmouche.core.messages import Refusal
 from escarmouche.gui.look import SMALL, Look
@@ -50,7 +50,9 @@ class Entry(QWidget):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS:
+        if isinstance(self.window(), QDialog) and not self.field.text():
+            event.ignore()
+        elif event.key() in ENTER_KEYS:
             if not event.isAutoRepeat() and self.submit():
                 self.left.emit()
         elif event.key() == Qt.Key.Key_Escape:

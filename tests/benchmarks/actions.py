@@ -1,0 +1,90 @@
+"""From a key press to saved and painted, in the real window."""
+
+import sqlite3
+import time
+from contextlib import closing
+from statistics import median, quantiles
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from escarmouche.core.rulesets import RULESETS
+from escarmouche.gui.application import application
+from support.gm import GM
+from support.scripted import EN
+
+PRESSES = 120
+
+
+def bare_commits(path):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("CREATE TABLE IF NOT EXISTS steps (body TEXT)")
+        for _ in range(PRESSES):
+            start = time.perf_counter()
+            with connection:
+                connection.execute("INSERT INTO steps VALUES (?)", ("x" * 1500,))
+            yield (time.perf_counter() - start) * 1000
+
+
+def timed(gm, key):
+    chord, head = QKeySequence(key)[0], gm.view.controller.session.file.head
+    start = time.perf_counter()
+    QTest.keyClick(gm.focus, chord.key(), chord.keyboardModifiers())
+    for _ in range(2):
+        QApplication.processEvents()
+    elapsed = (time.perf_counter() - start) * 1000
+    assert gm.view.controller.session.file.head != head, f"{key} saved nothing"
+    return elapsed
+
+
+def ready_to_attack(gm):
+    """Press Next until a foe, whose dice the app rolls, can attack another foe."""
+    controller = gm.view.controller
+    while True:
+        gm.press("Space")
+        actor = controller.fight.active
+        if actor and not actor.profile.real_dice:
+            foes = (
+                w for w in controller.fight.standing if w is not actor and not w.profile.real_dice
+            )
+            controller.select([next(foes).id])
+            if gm.settle().bar.go.isVisible():
+                return
+
+
+def presses(gm):
+    ready_to_attack(gm)
+    selection = gm.view.controller.selection
+    times = {"attack": [], "undo": [], "Next": [], "undo of a round": []}
+    for _ in range(PRESSES):
+        gm.view.controller.select(selection)
+        gm.settle()
+        times["attack"].append(timed(gm, "Return"))
+        times["undo"].append(timed(gm, "Ctrl+Z"))
+        times["Next"].append(timed(gm, "Space"))
+        times["undo of a round"].append(timed(gm, "Ctrl+PgUp"))
+        gm.press("Ctrl+PgDown", "Ctrl+Z")
+    return times
+
+
+def worst(times):
+    return quantiles(times, n=20)[-1]
+
+
+def measure(folder):
+    application()
+    for game in RULESETS:
+        gm = GM()
+        gm.window.documents.open_sample(game)
+        QTest.qWaitForWindowActive(gm.window)
+        count = len(gm.settle().view.controller.fight.combatants)
+        for name, times in presses(gm).items():
+            floor = worst(list(bare_commits(folder / "floor.sqlite")))
+            yield (
+                f"{EN(f'{game.id}.name')}, {count} combatants: {name}",
+                f"{worst(times):.1f} ms (median {median(times):.1f})",
+                f"bare commit, {floor:.1f} ms",
+                f"+{worst(times) - floor:.1f} ms",
+            )
+        gm.quit()

@@ -1,0 +1,59 @@
+import pytest
+
+from support.gm import GM
+from support.scripted import fighter
+
+
+@pytest.fixture
+def launch(qtbot):
+    """Opens the window as a launch does. The one before is closed first, unless `also` is set."""
+    open_windows = []
+
+    def make(path=None, language="en", *, also=False):
+        while open_windows and not also:
+            open_windows.pop().quit()
+        open_windows.append(GM(path, language))
+        return open_windows[-1]
+
+    yield make
+    for each in open_windows:
+        each.quit()
+
+
+@pytest.fixture
+def at(launch):
+    """The window on a fight that was prepared by script steps."""
+
+    def make(fight, language="en"):
+        return launch(fight.session.file.path, language)
+
+    return make
+
+
+@pytest.fixture
+def brawl(play, tmp_path):
+    """Drake, a player, has the turn. Then come Docker 1 and Docker 2."""
+    docker = {"max_breath": 11, "armour": 1, "weapons": ["cosh d"]}
+    return play(
+        "skeranan",
+        fighter(
+            "Drake", "party", career=4, max_breath=16, weapons=["rapier D+2 | Coupure", "knife d"]
+        ),
+        fighter("Docker 1", **docker),
+        fighter("Docker 2", **docker),
+        path=tmp_path / "brawl.escarmouche",
+        title="Brawl",
+    ).start(**{"Drake": 6, "Docker 1": 4, "Docker 2": 2})("next")
+
+
+@pytest.fixture
+def gm(at, brawl):
+    return at(brawl)
+
+
+@pytest.fixture
+def save_as(monkeypatch):
+    """Answers the next Save dialog."""
+    return lambda path: monkeypatch.setattr(
+        "escarmouche.gui.documents.chosen_file", lambda dialog: path
+    )

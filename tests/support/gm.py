@@ -1,0 +1,161 @@
+"""A GM at the real window: he clicks, types, and reads what is on screen."""
+
+from random import Random
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
+
+from escarmouche.core.script import state_line
+from escarmouche.gui.main_window import MainWindow
+from support.scripted import plain
+
+LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def texts(model):
+    return [plain(model.index(row).data()) for row in range(model.rowCount())]
+
+
+class GM:
+    def __init__(self, path=None, language="en"):
+        self.window = MainWindow(path, language, Random(1))
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
+        self.window.resize(1366, 720)
+        self.window.show()
+        self.settle()
+
+    def settle(self):
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QKeyEvent.Type.DeferredDelete)
+        front = self.dialog or self.window
+        if not QApplication.activePopupWidget() and QApplication.activeWindow() is not front:
+            front.activateWindow()
+        QApplication.processEvents()
+        return self
+
+    def quit(self):
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QKeyEvent.Type.DeferredDelete)
+
+    def press(self, *keys):
+        for name in keys:
+            chord = QKeySequence(name)[0]
+            QTest.keyClick(self.focus, chord.key(), chord.keyboardModifiers())
+            self.settle()
+        return self
+
+    def type(self, text):
+        for letter in text:
+            if letter.isascii():
+                QTest.keyClicks(self.focus, letter)
+            else:
+                QApplication.sendEvent(
+                    self.focus, QKeyEvent(QKeyEvent.Type.KeyPress, 0, NO_KEY, letter)
+                )
+        return self.settle()
+
+    def enter(self, text):
+        return self.type(text).press("Return")
+
+    def fill(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        return self.type(text)
+
+    def click(self, widget, point=None, modifiers=NO_KEY):
+        assert widget.isVisible()
+        QTest.mouseClick(widget, LEFT, modifiers, point or widget.rect().center())
+        return self.settle()
+
+    def double_click(self, widget, point):
+        QTest.mouseClick(widget, LEFT, NO_KEY, point)
+        QTest.mouseDClick(widget, LEFT, NO_KEY, point)
+        return self.settle()
+
+    def drag(self, widget, start, end):
+        QTest.mousePress(widget, LEFT, NO_KEY, start)
+        QTest.mouseMove(widget, end)
+        QTest.mouseRelease(widget, LEFT, NO_KEY, end)
+        return self.settle()
+
+    def target(self, name, *others):
+        viewport = self.view.cards.viewport()
+        self.click(viewport, self.card_rect(name).center())
+        for other in others:
+            self.click(
+                viewport, self.card_rect(other).center(), Qt.KeyboardModifier.ControlModifier
+            )
+        return self
+
+    def choose(self, *labels):
+        """Pick an entry of the open menu, through its submenus."""
+        top = menu = QApplication.activePopupWidget()
+        for label in labels:
+            action = next(a for a in menu.actions() if a.text().partition("\t")[0] == label)
+            assert action.isEnabled()
+            menu = action.menu() or menu
+        top.hide()
+        action.trigger()
+        top.close()
+        return self.settle()
+
+    def menu(self, name, *labels):
+        self.window.menus.menus[name].popup(self.window.pos())
+        return self.choose(*labels)
+
+    def card_menu(self, name, *labels):
+        self.target(name)
+        event = QContextMenuEvent(
+            QContextMenuEvent.Reason.Mouse, *[self.card_rect(name).center()] * 2
+        )
+        QApplication.sendEvent(self.view.cards.viewport(), event)
+        return self.choose(*labels)
+
+    def id(self, name):
+        return next(w.id for w in self.view.controller.fight.combatants.values() if w.name == name)
+
+    def card_rect(self, name):
+        return self.view.cards.visualRect(self.view.cards.cards.index_of(self.id(name)))
+
+    def card(self, name):
+        return plain(self.view.cards.cards.index_of(self.id(name)).data()).splitlines()
+
+    @property
+    def view(self):
+        return self.window.view
+
+    @property
+    def bar(self):
+        return self.view.bar
+
+    @property
+    def dialog(self):
+        return next((d for d in self.window.findChildren(QDialog) if d.isVisible()), None)
+
+    @property
+    def focus(self):
+        front = QApplication.activePopupWidget() or self.dialog or self.window
+        return front.focusWidget() or front
+
+    @property
+    def log(self):
+        return texts(self.view.log.model())
+
+    @property
+    def order(self):
+        return [text.splitlines()[0] for text in texts(self.view.initiative.model())]
+
+    @property
+    def asked(self):
+        return [row.title.text() for row in self.bar.questions.rows]
+
+    @property
+    def state(self):
+        return state_line(self.view.controller.session)
+
+    @property
+    def notice(self):
+        return plain(self.window.notice.text.text()) if self.window.notice.isVisible() else ""

@@ -1,0 +1,70 @@
+"""A fight played one script step at a time."""
+
+from random import Random
+
+import pytest
+
+from escarmouche.core import script
+from escarmouche.core.catalogue import catalogue
+from escarmouche.core.engine import new_fight
+from escarmouche.core.messages import Refusal
+from escarmouche.core.report import Reporter
+from escarmouche.core.rulesets import ruleset_named
+from escarmouche.core.session import Session
+
+EN, FR = catalogue("en"), catalogue("fr")
+
+
+def fighter(name, side="foes", **sheet):
+    return {"name": name, "side": side, "sheet": sheet}
+
+
+def plain(text):
+    return text.replace("\u00a0", " ")
+
+
+class Scripted:
+    def __init__(self, ruleset, combatants, path=None, title="", **options):
+        ruleset = ruleset_named(ruleset) if isinstance(ruleset, str) else ruleset
+        self.session = Session.create(ruleset, new_fight(ruleset, title, options, combatants), path)
+        self.random = Random(1)
+
+    def __call__(self, do, actor=None, /, **args):
+        step = {"do": do, **({"actor": actor} if actor else {}), **args}
+        script.play_step(self.session, step, self.random)
+        return self
+
+    def __getitem__(self, name):
+        return self.line["combatants"][name]
+
+    def start(self, **initiative):
+        return self("start", answers=initiatives(**initiative))
+
+    def refused(self, do, actor=None, /, **args):
+        """The reason, in English, for a step that must be refused and change nothing."""
+        before, head = self.session.fight.copy(), self.session.file.head
+        with pytest.raises(Refusal) as caught:
+            self(do, actor, **args)
+        assert (self.session.fight, self.session.file.head) == (before, head)
+        return plain(EN.render(caught.value.message, before.name_of))
+
+    def who(self, name):
+        return next(who for who in self.session.fight.combatants.values() if who.name == name)
+
+    def turns(self, count):
+        """Who is active after each of so many presses of Next."""
+        return [self("next").line["active"] for _ in range(count)]
+
+    @property
+    def line(self):
+        return script.state_line(self.session)
+
+    @property
+    def log(self):
+        reporter = Reporter(self.session.ruleset, self.session.fight, EN)
+        blocks = [reporter.note(note) for step in self.session.history.steps for note in step.notes]
+        return [plain(" | ".join(filter(None, (b.text, b.details)))) for b in blocks]
+
+
+def initiatives(**faces):
+    return {name: {"initiative": [face]} for name, face in faces.items()}
