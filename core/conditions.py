@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from escarmouche.core.events import Style
 from escarmouche.core.messages import Message, Term, Text, Who, say
 from escarmouche.core.state import AnyCombatant, AnyFight, Condition, RollKind
 from escarmouche.core.table import AnyTable
@@ -21,11 +22,15 @@ def for_rounds(fight: AnyFight, rounds: int) -> int:
     return max(1, fight.turn.round) + rounds - 1
 
 
-def inflict(table: AnyTable, who: AnyCombatant, condition: Condition) -> None:
+def inflict(
+    table: AnyTable, who: AnyCombatant, condition: Condition, style: Style = "line"
+) -> None:
     """Give a condition, in place of any that has its name."""
     others = [c for c in who.profile.conditions if c.name.casefold() != condition.name.casefold()]
     table.change_part(who, "profile", conditions=(*others, condition))
-    table.note(say("log.condition", who=who.ref, name=condition.name), *describe(condition))
+    table.note(
+        say("log.condition", who=who.ref, name=condition.name), *describe(condition), style=style
+    )
 
 
 def lift(table: AnyTable, who: AnyCombatant, condition: Condition) -> None:

@@ -65,9 +65,12 @@ class Stat:
 
 @dataclass(frozen=True, slots=True)
 class Badge:
+    """A `passing` badge only helps to play the turn, and is left out of reports."""
+
     text: Text
     tone: Tone = "plain"
     edit: Edit | None = None
+    passing: bool = False
 
 
 @dataclass(frozen=True, slots=True)

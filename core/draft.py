@@ -56,5 +56,7 @@ def question_label(ruleset: Ruleset, key: Key) -> Message:
     """What a roll or a choice is called, with whom it concerns."""
     if not key.who:
         return say("question.roll")
+    if key.what == "initiative":
+        return say("question.initiative", who=Who(key.who))
     others = {"other": Who(key.other)} if key.other else {}
     return say(f"{ruleset.id}.question.{key.what}", who=Who(key.who), **others)

@@ -53,6 +53,8 @@ class History:
         self.line = list(line)
         # `_checkpoints[n]` is the state before `line[n * CHECKPOINT_SPACING]`.
         self._checkpoints = [fold.first_state(ruleset, began)]
+        # The states last visited, by step, which is where undo and redo mostly lead.
+        self._recent: dict[int, AnyFight] = {}
         self.state_at(len(line) - 1)  # A step that cannot be read shows now, not at a redo.
         self.head = head
         self.fight = self.state_at(head)
@@ -63,6 +65,9 @@ class History:
         return self.line[: self.head + 1]
 
     def state_at(self, position: int) -> AnyFight:
+        """The fight after `line[position]`. It may be shared, so it must not be changed."""
+        if (known := self._recent.get(self.line[position].id)) is not None:
+            return known
         nearest = min(position // CHECKPOINT_SPACING, len(self._checkpoints) - 1)
         fight = self._checkpoints[nearest].copy()
         for index in range(nearest * CHECKPOINT_SPACING, position + 1):
@@ -73,6 +78,9 @@ class History:
         return fight
 
     def move(self, position: int, fight: AnyFight) -> None:
+        self._recent[self.line[position].id] = fight
+        if len(self._recent) > CHECKPOINT_SPACING:
+            del self._recent[next(iter(self._recent))]
         self.head, self.fight = position, fight
 
     def extend(self, steps: Sequence[Step]) -> None:

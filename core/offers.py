@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from escarmouche.core.commands import Command
-from escarmouche.core.messages import Text
+from escarmouche.core.messages import Message, Text, say
 
 FieldKind = Literal["pick", "target", "targets", "number", "text", "flag"]
 
@@ -85,3 +85,7 @@ class Bar:
     plans_due: bool = False
     #: The offer that is ready when the bar appears; by default the game's first.
     default: str | None = None
+
+
+def actions_hint(left: int) -> Message:
+    return say("hint.actions_left", count=left) if left else say("hint.spent")

@@ -83,7 +83,7 @@ class Reporter:
             if blow.taken:
                 yield say("stat", label=blow.label, value=blow.taken)
         yield from (say("stat", label=stat.label, value=stat.value) for stat in card.stats)
-        yield from (badge.text for badge in card.badges)
+        yield from (badge.text for badge in card.badges if not badge.passing)
 
 
 def moment_of(round_number: int, ended: bool) -> Message:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import ConfigDict, Field
 
@@ -39,7 +39,7 @@ class Script(Model):
 class _ScriptStep(Model):
     model_config = ConfigDict(extra="allow")
 
-    do: Annotated[str, Field(max_length=80)]
+    do: Label
     force: bool = False
     answers: dict[str, dict[str, Any]] = Field(default_factory=dict)
 

@@ -44,8 +44,7 @@ def roll_initiative(
         total = add_up(outcome.terms, bonuses(who), conditions.modifiers(who, "initiative", "any"))
         table.change(who, initiative=total.total)
         table.note(
-            say("log.initiative", who=who.ref, total=total.total),
-            total if len(total.terms) > 1 else None,
+            say("log.initiative", who=who.ref, total=total),
             throws=[Throw(who.ref, outcome.dice, total.total, say("throw.initiative"))],
         )
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from escarmouche.core.actions.offered import full_bar
 from escarmouche.core.commands import Command
 from escarmouche.core.engine import Result, foresee
-from escarmouche.core.messages import Refusal, say
+from escarmouche.core.messages import Refusal, Who, say
 from escarmouche.core.offers import Bar, Field, Offer, Plan
 from escarmouche.core.questions import Answer, Key
 from escarmouche.gui.controller import Controller
@@ -29,7 +29,7 @@ class Composer(QObject):
         self.outlook: Result | None = None
         #: Counts the GM's picks, so that picking the same offer again can be told.
         self.picks = 0
-        self._force = False
+        self.forced = False
         self._actor: str | None = None
         self._given: dict[str, Any] = {}
         self._sent: Command | None = None
@@ -45,6 +45,12 @@ class Composer(QObject):
     @property
     def values(self) -> dict[str, Any]:
         return self._values(self.offer, self._given) if self.offer else {}
+
+    @property
+    def spent(self) -> bool:
+        """Whether the chosen offer is one of an actor who has no action left."""
+        own = self.offer is not None and "actor" in self.offer.fixed
+        return own and self.bar.budget is not None and not self.bar.budget[0]
 
     def act_as(self, who: str | None) -> None:
         self._actor = who
@@ -69,13 +75,13 @@ class Composer(QObject):
 
     def overrule(self) -> None:
         """Set the game's refusal aside. The action can then be rolled as any other."""
-        self._force = True
+        self.forced = True
         self._foresee(keep_force=True)
 
     def submit(self, answers: Mapping[Key, Answer]) -> None:
         if self.offer is None:
             return
-        self._sent = replace(self.offer.command(self.values), force=self._force)
+        self._sent = replace(self.offer.command(self.values), force=self.forced)
         if refusal := self.controller.attempt(self._sent, answers):
             self.outlook = refusal
             self.changed.emit()
@@ -149,12 +155,14 @@ class Composer(QObject):
             self._aiming = False
 
     def _foresee(self, *, keep_force: bool = False) -> None:
-        self.outlook, self._force = None, self._force and keep_force
+        self.outlook, self.forced = None, self.forced and keep_force
         if self.offer:
             values = self.values
             lacking = next((f for f in self.offer.shown_fields(values) if _lacks(f, values)), None)
-            self.outlook = self._try(replace(self.offer.command(values), force=self._force))
-            if lacking:
+            self.outlook = self._try(replace(self.offer.command(values), force=self.forced))
+            if lacking and self.spent:
+                self.outlook = Refusal(say("refused.no_action_left", who=Who(self.bar.actor or "")))
+            elif lacking:
                 self.outlook = Refusal(say(f"bar.needs_{lacking.kind}"))
         self.changed.emit()
 

@@ -21,6 +21,13 @@ class Roster:
         ruleset = controller.ruleset
         self.main_field = say(f"{ruleset.id}.sheet.{ruleset.main_field}.label")
 
+    def preview(self, text: str) -> str:
+        name, number = split_number(text)
+        if number is None:
+            return self._look.words("roster.preview_sheet")
+        name = free_name(self._controller.fight, name)
+        return self._look.words("roster.preview", name=name, field=self.main_field, number=number)
+
     def improvise(self, text: str) -> None:
         """A foe from a name and one number. A name alone opens his sheet."""
         name, number = split_number(text)

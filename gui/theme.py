@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QColor, QPalette
 
+from escarmouche import resources
+
 
 @dataclass(frozen=True)
 class Colours:
@@ -92,6 +94,7 @@ def palette(colours: Colours) -> QPalette:
 
 
 def style_sheet(c: Colours) -> str:
+    tick = (resources.FOLDER / "icons" / "tick.svg").as_posix()
     return f"""
     QMainWindow {{ background: {c.window}; }}
     QMenuBar {{ background: {c.panel}; }}
@@ -102,6 +105,12 @@ def style_sheet(c: Colours) -> str:
     }}
     QLineEdit:focus {{ border-color: {c.accent}; }}
     QLineEdit[faulty="true"] {{ border-color: {c.bad}; }}
+    QCheckBox::indicator {{
+        width: 13px; height: 13px; border-radius: 3px;
+        background: {c.field}; border: 1px solid {c.muted};
+    }}
+    QCheckBox::indicator:checked {{ background: {c.primary}; image: url("{tick}"); }}
+    QCheckBox::indicator:focus {{ border-color: {c.accent}; }}
     QScrollBar:vertical {{ background: transparent; width: 8px; }}
     QScrollBar::handle:vertical {{ background: {c.border}; border-radius: 4px; min-height: 24px; }}
     QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}

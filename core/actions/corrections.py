@@ -63,7 +63,7 @@ def give_condition(table: AnyTable, form: GiveCondition) -> None:
             last_round=conditions.for_rounds(table.fight, form.rounds) if form.rounds else None,
             anchor=(form.anchor or who.id) if on_a_turn else None,
         )
-        conditions.inflict(table, who, condition)
+        conditions.inflict(table, who, condition, "gm")
     table.label = say("step.condition", name=form.name)
 
 

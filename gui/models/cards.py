@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from escarmouche.core import conditions
 from escarmouche.core.cast import by_side, full_card
@@ -52,11 +52,14 @@ class FoldRow:
 
 
 class CardsModel(RowsModel[CardRow | FoldRow]):
+    refreshed = Signal()
+
     def __init__(self, controller: Controller, words: Catalogue, parent: QObject) -> None:
         super().__init__(parent)
         self._controller = controller
         self._words = words
         self._unfolded = False
+        self._spotlit: str | None = None
         self._context: object = None
         self._sources: dict[str, object] = {}
         #: Everyone's card, folded away or not.
@@ -72,6 +75,12 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         self._unfolded = not self._unfolded
         self.refresh()
 
+    def spotlight(self, who: str | None) -> None:
+        """Mark whom the action bar speaks for, at moments when the turn is nobody's."""
+        if who != self._spotlit:
+            self._spotlit = who
+            self.refresh()
+
     def refresh(self) -> None:
         fight = self._controller.fight
         # Besides its own combatant, this is all that a card may depend on.
@@ -79,9 +88,10 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         context = fight.options, fight.board, fight.turn.round, fight.turn.ended, names
         if context != self._context:
             self._context, self._sources = context, {}
-        cards, active = {}, fight.active
+        cards = {}
+        active = fight.active or fight.combatants.get(self._spotlit or "")
         for who in by_side(fight):
-            source = who.profile, who.sheet, who.status, who is active
+            source = who.profile, who.sheet, who.status, who is active, who is fight.active
             unchanged = self._sources.get(who.id) == source
             cards[who.id] = self.cards[who.id] if unchanged else self._card(who, who is active)
             self._sources[who.id] = source
@@ -94,6 +104,7 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
             standing = (card for card in cards.values() if not card.out)
             rows = [*standing, FoldRow((label,)), *(fallen if self._unfolded else ())]
         self.show(rows)
+        self.refreshed.emit()
 
     def _card(self, who: AnyCombatant, active: bool) -> CardRow:
         fight, side = self._controller.fight, who.profile.side

@@ -40,7 +40,7 @@ class InitiativeModel(RowsModel[TurnRow]):
         self._controller = controller
         self._cards = cards
         self._words = words
-        controller.changed.connect(self.refresh)
+        cards.refreshed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:

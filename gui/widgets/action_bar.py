@@ -100,9 +100,14 @@ class ActionBar(Panel):
         rolls = any(isinstance(question, Roll) for question in self._asking)
         declares = not asked and composer.offer is not None and composer.offer.declares
         label = "bar.roll" if rolls else "bar.declare" if declares else "bar.confirm"
-        self.go.present(words(label), key=words("key.enter"), kind="primary")
+        text = (
+            words("bar.anyway", action=words(label))
+            if composer.forced and not asked
+            else words(label)
+        )
+        self.go.present(text, key=words("key.enter"), kind="primary")
         label = "command.next" if controller.fight.turn.round else "bar.start"
-        spent = composer.offer is None or (refusal is not None and refusal.overridable)
+        spent = composer.offer is None or (refusal is not None and composer.spent)
         self.next.present(
             words(label), key=words("key.space"), kind="primary" if spent else "normal"
         )
@@ -222,11 +227,13 @@ class ActionBar(Panel):
         if refusal is None:
             self.reason.show_text("")
             return
-        text = refusal.reason
-        if editor := self.fields.editors.get(str(refusal.field[0]) if refusal.field else ""):
-            text = say("change.value", field=editor.field.label, value=text)
-        blank = refusal.reason.key in ("invalid.empty", "invalid.missing")
-        self.reason.show_text(self._word(text), "bad" if refusal.field and not blank else "muted")
+        editor = self.fields.editors.get(str(refusal.field[0]) if refusal.field else "")
+        text, ink = refusal.reason, "muted"
+        if editor and refusal.reason.key in ("invalid.empty", "invalid.missing"):
+            text = say("bar.fill_in", label=editor.field.label)
+        elif editor:
+            text, ink = say("change.value", field=editor.field.label, value=text), "bad"
+        self.reason.show_text(self._word(text), ink)
 
     def _show_refusal(self, refusal: Refusal, command: Command) -> None:
         self.fault.show_text(self._word(refusal.reason))

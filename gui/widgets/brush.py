@@ -13,7 +13,8 @@ _FLAG = Qt.AlignmentFlag
 LEFT = int(_FLAG.AlignLeft | _FLAG.AlignVCenter)
 RIGHT = int(_FLAG.AlignRight | _FLAG.AlignVCenter)
 CENTRE = int(_FLAG.AlignCenter)
-WRAPPED = int(_FLAG.AlignLeft | _FLAG.AlignTop) | int(Qt.TextFlag.TextWordWrap)
+WRAPS = int(Qt.TextFlag.TextWordWrap)
+WRAPPED = int(_FLAG.AlignLeft | _FLAG.AlignTop) | WRAPS
 
 MARKER_INKS = {"party": "party", "foes": "bad", "other": "other"}
 
@@ -37,8 +38,7 @@ class Brush:
     ) -> None:
         """One line, cut with an ellipsis if it must be; or a paragraph, if `align` wraps."""
         look, painter = self.look, self.painter
-        wraps = align & int(Qt.TextFlag.TextWordWrap)
-        if not wraps and look.width(text, size, bold) > rect.width():
+        if not align & WRAPS and look.width(text, size, bold) > rect.width():
             metrics = look.metrics(size, bold)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
         painter.setFont(look.font(size, bold))

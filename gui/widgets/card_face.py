@@ -101,7 +101,18 @@ def paint_card(brush: Brush, rect: QRect, card: CardRow, selected: bool) -> None
     brush.bar(parts.bar, card.gauge.value / card.gauge.maximum, "muted" if card.out else "good")
     if parts.pips and card.pips:
         count = card.pips.maximum or max(20, card.pips.value)
-        brush.pips(parts.pips, card.pips.value, count, "bad", ground)
+        boxes = QRect(parts.pips)
+        if card.pips.value:
+            boxes.setRight(boxes.right() - look.width(str(card.pips.value), 10, True) - px(4))
+            brush.text(
+                parts.pips.adjusted(0, -px(4), 0, px(4)),
+                str(card.pips.value),
+                "bad",
+                10,
+                True,
+                RIGHT,
+            )
+        brush.pips(boxes, card.pips.value, count, "bad", ground)
     for spot, figure in parts.stats:
         brush.text(spot, figure.text, figure.ink, SMALL)
     for spot, figure in parts.badges:

@@ -2,13 +2,13 @@
 
 from math import ceil
 
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import Look
 from escarmouche.gui.models.cards import CardRow, CardsModel, Figure, FoldRow
-from escarmouche.gui.widgets.brush import CENTRE, Brush
+from escarmouche.gui.widgets.brush import CENTRE, WRAPS, Brush
 from escarmouche.gui.widgets.card_face import (
     COMPACT_HEIGHT,
     FULL_HEIGHT,
@@ -36,7 +36,7 @@ class CardsView(CombatantsView):
         card, rect = self.cards.rows[number], self._face(rect)
         if isinstance(card, FoldRow):
             brush.box(rect, None, "border", 8)
-            brush.text(rect, card.lines[0], "muted", align=CENTRE | int(Qt.TextFlag.TextWordWrap))
+            brush.text(rect, card.lines[0], "muted", align=CENTRE | WRAPS)
         else:
             paint_card(brush, rect, card, selected)
 
@@ -57,9 +57,10 @@ class CardsView(CombatantsView):
     def correct(self, who: str, figure: Figure) -> None:
         if figure.edit:
             spot = self.figure_rect(who, figure)
-            NumberEditor(
-                self.look, self.controller, figure.name, figure.edit, self.viewport(), spot
+            title = self.look.words(
+                "number.title", name=self.cards.cards[who].name, figure=figure.name
             )
+            NumberEditor(self.look, self.controller, title, figure.edit, self.viewport(), spot)
 
     def step(self, event: QKeyEvent) -> None:
         """An arrow pressed anywhere moves the target. The first picks the first foe standing."""

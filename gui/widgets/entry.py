@@ -27,6 +27,8 @@ class Entry(QWidget):
     ) -> None:
         super().__init__()
         self._look, self._act = look, act
+        #: Says, while the text is typed, what Enter would do with it.
+        self.preview: Callable[[str], str] = lambda text: ""
         self.field = line_edit(look, name, placeholder)
         self.message = Paragraph(look, "", "bad", SMALL)
         self.line = row(look, *before, self.field, gap=4)
@@ -35,7 +37,7 @@ class Entry(QWidget):
         column.setSpacing(look.px(3))
         column.addLayout(self.line)
         column.addWidget(self.message)
-        self.field.textChanged.connect(self._clear_fault)
+        self.field.textChanged.connect(self._show_preview)
         self.setFocusProxy(self.field)
 
     def submit(self) -> bool:
@@ -43,7 +45,7 @@ class Entry(QWidget):
             if self.field.text().strip():
                 self._act(self.field.text())
         except Refusal as refusal:
-            self.message.show_text(self._look.words.render(refusal.reason))
+            self.message.show_text(self._look.words.render(refusal.reason), "bad")
             mark_faulty(self.field, True)
             return False
         self.field.clear()
@@ -59,6 +61,6 @@ class Entry(QWidget):
             self.field.clear()
             self.left.emit()
 
-    def _clear_fault(self) -> None:
-        self.message.show_text("")
+    def _show_preview(self, text: str) -> None:
+        self.message.show_text(self.preview(text) if text.strip() else "", "muted")
         mark_faulty(self.field, False)

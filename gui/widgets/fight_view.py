@@ -84,7 +84,10 @@ class FightView(QWidget):
         self.add = Button(look, "", self.roster.add, icon="plus", kind="flat")
         self.add.explain(words("command.add"))
         self.add.setFixedHeight(px(20))
+        self.quick_add.preview = self.roster.preview
         self._lay_out()
+        self.composer.changed.connect(self._spotlight)
+        self._spotlight()
         for entry in (self.quick_add, self.tray.entry):
             entry.left.connect(self.bar.take_focus)
         for view in (self.cards, self.initiative):
@@ -107,6 +110,11 @@ class FightView(QWidget):
         px, width = self.look.px, self.width()
         self._left.setFixedWidth(max(px(170), min(px(280), width * 15 // 100)))
         self._right.setFixedWidth(max(px(280), min(px(460), width * 25 // 100)))
+
+    def _spotlight(self) -> None:
+        self.cards.cards.spotlight(
+            self.composer.bar.actor if self.controller.fight.running else None
+        )
 
     def _harm(self, who: str) -> None:
         self.controller.select([who])

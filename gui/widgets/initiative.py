@@ -66,7 +66,8 @@ class InitiativeView(CombatantsView):
     def correct(self, who: str) -> None:
         index = self.order.index_of(who)
         if edit := self.order.rows[index.row()].edit:
-            name = self.look.words("initiative.title")
+            words, turn = self.look.words, self.order.rows[index.row()]
+            name = words("number.title", name=turn.name, figure=words("initiative.title"))
             NumberEditor(
                 self.look, self.controller, name, edit, self.viewport(), self.visualRect(index)
             )

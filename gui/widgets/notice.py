@@ -1,4 +1,4 @@
-"""A strip across the top of the window, for what must be read at once. It blocks nothing."""
+"""A strip over the window, for what must be read at once. It blocks nothing."""
 
 from collections.abc import Callable
 
@@ -57,8 +57,16 @@ class Notice(QWidget):
     def place(self) -> None:
         px, room = self._look.px, self.parentWidget()
         assert room is not None
-        width = min(px(760), room.width() - px(32))
-        self.setGeometry((room.width() - width) // 2, px(72), width, self.heightForWidth(width))
+        # Good news keeps to the log's corner, where it hides no card.
+        good = self._ink == "good"
+        width = px(340) if good else min(px(760), room.width() - px(32))
+        height = self.heightForWidth(width)
+        if good:
+            self.setGeometry(
+                room.width() - width - px(6), room.height() - height - px(6), width, height
+            )
+        else:
+            self.setGeometry((room.width() - width) // 2, px(72), width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self, self._look) as brush:

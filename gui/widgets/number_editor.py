@@ -43,7 +43,7 @@ class NumberEditor(QWidget):
         column.setContentsMargins(*[look.px(7)] * 4)
         column.addLayout(row(look, Label(look, name, bold=True), None, self.field))
         column.addWidget(self.message)
-        self.setFixedWidth(look.px(220))
+        self.setFixedWidth(look.px(270))
         self.adjustSize()
         place = parent.mapToGlobal(QPoint(spot.right(), spot.center().y()))
         place -= QPoint(self.width() - look.px(14), look.px(21))

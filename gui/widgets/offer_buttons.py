@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from escarmouche.core.messages import Text
+from escarmouche.core.messages import Text, say
 from escarmouche.core.offers import Offer
 from escarmouche.gui.composer import Composer
 from escarmouche.gui.look import Look
@@ -52,7 +52,9 @@ class ActorLine(QWidget):
         left, full = bar.budget or (0, 0)
         self.budget.show_text("●" * left + "○" * (full - left) if max(left, full) <= 8 else "")
         self.budget.setVisible(bool(self.budget.text()))
-        self.hint.show_text("" if bar.plans else self._word(bar.hint))
+        gms = bar.actor and composer.offer and composer.offer.name.startswith("offer.")
+        hint = say("bar.gm_hint") if gms else "" if bar.plans else bar.hint
+        self.hint.show_text(self._word(hint))
         while len(self.plans) < len(bar.plans):
             self._add_plan()
         for number, buttons in enumerate(self.plans):

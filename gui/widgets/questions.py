@@ -198,10 +198,14 @@ class QuestionPanel(QScrollArea):
         self.ensureWidgetVisible(row, 0, 0)
 
     def focus_next_empty(self) -> bool:
-        """After a typed roll, move on to the next one that is still empty, if there is one."""
+        """After a roll that reads well, move on to the next that is empty, if there is one."""
         rolls = [row for row in self.rows if isinstance(row.question, Roll)]
         at = next((n for n, row in enumerate(rolls) if row.field.hasFocus()), None)
         if at is None or not rolls[at].field.text():
+            return False
+        try:
+            rolls[at].answer()
+        except Refusal:
             return False
         following = next((row for row in rolls[at + 1 :] if not row.field.text()), None)
         if following:

@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import Look
 from escarmouche.gui.models.rows import Index, RowsModel
-from escarmouche.gui.widgets.brush import CENTRE, Brush, painting
+from escarmouche.gui.widgets.brush import CENTRE, WRAPS, Brush, painting
 
 _K = Qt.Key
 ARROWS = (_K.Key_Left, _K.Key_Right, _K.Key_Up, _K.Key_Down)
 NAVIGATION = (*ARROWS, _K.Key_Home, _K.Key_End, _K.Key_PageUp, _K.Key_PageDown)
+_MOST_PICTURES = 200
 
 
 class PaintedDelegate(QStyledItemDelegate):
@@ -69,7 +70,7 @@ def paint_hint(view: QAbstractItemView, look: Look, hint: str) -> None:
     """What to do next, in the middle of an empty view."""
     with painting(view.viewport(), look) as brush:
         room = view.viewport().rect().adjusted(look.px(8), 0, -look.px(8), 0)
-        brush.text(room, hint, "muted", align=CENTRE | int(Qt.TextFlag.TextWordWrap))
+        brush.text(room, hint, "muted", align=CENTRE | WRAPS)
 
 
 class RowsView(QListView):
@@ -77,12 +78,13 @@ class RowsView(QListView):
         super().__init__()
         self.look = look
         self.hint = ""
-        self._rows = model
+        self._rows, self._ground = model, ground
+        self._pictures: dict[object, tuple[object, QPixmap]] = {}
         make_bare(self, look, name, ground)
         self.setModel(model)
         self.setUniformItemSizes(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setItemDelegate(PaintedDelegate(self, look, self.paint_row, self.row_size))
+        self.setItemDelegate(PaintedDelegate(self, look, self._paint_kept, self.row_size))
 
     def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
         raise NotImplementedError
@@ -117,6 +119,24 @@ class RowsView(QListView):
         else:
             event.ignore()
 
+    def _paint_kept(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
+        """Qt repaints every row when one changes, so each row's picture is kept until it does."""
+        row, ratio = self._rows.rows[number], self.devicePixelRatioF()
+        state = row, rect.size(), selected, ratio
+        kept = self._pictures.get(row.key)
+        if kept is None or kept[0] != state:
+            if len(self._pictures) > _MOST_PICTURES:
+                self._pictures.clear()
+            picture = QPixmap(rect.size() * ratio)
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(self.look.colour(self._ground))
+            with QPainter(picture) as painter:
+                self.paint_row(
+                    Brush(painter, self.look), QRect(QPoint(), rect.size()), number, selected
+                )
+            kept = self._pictures[row.key] = state, picture
+        brush.painter.drawPixmap(rect.topLeft(), kept[1])
+
 
 class CombatantsView(RowsView):
     """Rows keyed by combatant, whose selection is the controller's, and which can be dragged."""
@@ -128,6 +148,7 @@ class CombatantsView(RowsView):
         self.controller = controller
         #: The row being dragged, and where the pointer is.
         self.drag: tuple[int, QPoint] | None = None
+        self._selected_before: tuple[str, ...] = ()
         self._pressed: tuple[int, QPoint] | None = None
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setSelectionRectVisible(False)
@@ -147,6 +168,7 @@ class CombatantsView(RowsView):
         point = event.position().toPoint()
         index = self.indexAt(point)
         left = event.button() == Qt.MouseButton.LeftButton
+        self._selected_before = self.controller.selection
         self._pressed = (index.row(), point) if left and index.isValid() else None
         super().mousePressEvent(event)
         self._lead_controller()
@@ -168,6 +190,8 @@ class CombatantsView(RowsView):
             self._lead_controller()
         else:
             self.viewport().update()
+            # Dragging someone is not aiming at him.
+            self.controller.select(self._selected_before)
             self.dropped(drag[0], event.position().toPoint())
 
     def _selected_keys(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import SMALL, Look
@@ -15,7 +15,7 @@ from escarmouche.gui.widgets.number_editor import NumberEditor
 from escarmouche.gui.widgets.rows_view import RowsView
 
 _LINE = 22
-_REMOVE_WIDTH = 18
+_REMOVE_WIDTH = 22
 
 
 def _paint_box(brush: Brush, rect: QRect, *, taken: bool) -> None:
@@ -38,9 +38,7 @@ class BlowsView(RowsView):
         line, look, px = self.wounds.rows[number], self.look, self.look.px
         taken, absorbed = line.blow.taken, line.blow.absorbed
         rect = rect.adjusted(0, 0, -px(_REMOVE_WIDTH), 0)
-        brush.icon(
-            QRect(rect.right() + px(3), rect.y(), px(14), rect.height()), "close", "muted", 12
-        )
+        brush.icon(QRect(rect.right() + px(7), rect.y(), px(14), rect.height()), "bin", "muted", 13)
         label = QRect(rect.x(), rect.y(), px(76), rect.height())
         brush.text(label, line.label, "plain" if taken else "muted")
         sum_width = min(look.width(line.breakdown, SMALL), rect.width() - px(110))
@@ -73,16 +71,12 @@ class BlowsView(RowsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        if (
-            index.isValid()
-            and event.button() == Qt.MouseButton.LeftButton
-            and self._on_cross(event)
-        ):
+        if index.isValid() and event.button() == Qt.MouseButton.LeftButton and self._on_bin(event):
             self.remove(index.row())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        if index.isValid() and not self._on_cross(event):
+        if index.isValid() and not self._on_bin(event):
             self.correct(index.row())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -94,7 +88,7 @@ class BlowsView(RowsView):
             add_entry(menu, self.look.words("wounds.remove"), lambda: self.remove(number))
             menu.popup(event.globalPos())
 
-    def _on_cross(self, event: QMouseEvent) -> bool:
+    def _on_bin(self, event: QMouseEvent) -> bool:
         return event.position().x() > self.viewport().width() - self.look.px(_REMOVE_WIDTH)
 
 
@@ -126,6 +120,7 @@ class WoundTrack(Panel):
         self.add_button = Button(look, "", self._add_wound, icon="plus", kind="flat")
         self.add_button.explain(look.words("wounds.add"))
         self.add_button.setFixedHeight(look.px(20))
+        self.summary.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._legend = _Legend(look)
         self.heading.addWidget(self.summary)
         self.heading.addWidget(self.add_button)

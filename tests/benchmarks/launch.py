@@ -1,10 +1,12 @@
 """From the start of the process to the first paint, and the memory held by then."""
 
+import compileall
 import subprocess
 import sys
 import time
 from statistics import median
 
+from escarmouche import core, gui
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.samples import open_sample
 from support.scripted import EN
@@ -45,6 +47,9 @@ def once(program, *arguments):
 
 
 def measure(folder):
+    # An installed program is compiled already.
+    for package in (core, gui):
+        compileall.compile_dir(package.__path__[0], quiet=1)
     path = folder / "fight.escarmouche"
     open_sample(RULESETS[0], EN, path).close()
     runs = [(once(APP, str(path)), once(EMPTY), once(PYDANTIC + EMPTY)) for _ in range(RUNS)]

@@ -168,12 +168,12 @@ def test_two_combatants_cannot_share_a_name(fight):
 
 
 def test_renaming_rewrites_no_event_and_the_log_follows(fight):
-    assert fight("edit", "A", name="Élève").log[0] == "Élève has initiative 6."
+    assert fight("edit", "A", name="Élève").log[0] == "Élève: initiative 6"
 
 
 @pytest.mark.parametrize("name", ["<b>", "{0}", "{who}", "%s", "*x*", "=1+1"])
 def test_a_name_stays_text_in_the_log(fight, name):
-    assert fight("edit", "A", name=name).log[0] == f"{name} has initiative 6."
+    assert fight("edit", "A", name=name).log[0] == f"{name}: initiative 6"
 
 
 def test_a_third_side_can_be_made_mid_fight(fight):

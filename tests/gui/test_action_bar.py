@@ -12,7 +12,7 @@ def test_an_attack_is_a_target_the_dice_and_enter(gm):
     assert "Breath 6 / 11" in gm.card("Docker 1")
     assert texts(gm.view.tray.view.model()) == ["Drake\n2 4 5\n15\nagainst 11: hit"]
     assert texts(gm.view.wounds.view.model()) == ["Cut\n7 − armour 1 → 6"]
-    assert gm.view.header.moves["undo"].text() == "Undo the attack of Drake"
+    assert gm.view.header.moves["undo"].text() == "Undo Drake’s attack"
 
 
 def test_keys_and_mouse_make_the_same_step(gm):
@@ -141,7 +141,7 @@ def sample(launch):
 def test_initiative_asks_the_players_in_one_panel_and_takes_the_others_too(sample):
     gm = sample.press("Space")
     assert gm.asked == [
-        f"Initiative of {n}" for n in ("Maëlle", "Torvald", "Isaure", "Brother Anselme")
+        f"{n} · initiative" for n in ("Maëlle", "Torvald", "Isaure", "Brother Anselme")
     ]
     gm.enter("6").click(gm.bar.others)
     assert len(gm.asked) == 16
@@ -167,3 +167,22 @@ def test_free_rolls_and_a_wrong_expression(gm):
     gm.press("Ctrl+R").enter("4d6k3")
     assert "Write 4d6kh3" in tray.entry.message.text()
     assert tray.entry.field.text() == "4d6k3"
+
+
+def test_space_keeps_working_when_the_dice_field_goes_away(gm):
+    gm.press("Space", "Space")
+    assert gm.press("Space", "Space").state["round"] == 2
+
+
+def test_the_one_who_declares_is_marked(at, brawl):
+    gm = at(brawl("next_round")("declare", "Drake", action="take_cover"))
+    assert texts(gm.view.initiative.model())[1] == "4 Docker 1\nis acting"
+
+
+def test_a_declared_action_that_is_passed_over_is_logged(at, brawl):
+    gm = at(brawl("next_round")("declare", "Drake", action="take_cover")("next"))
+    assert gm.press("Space").log[-1] == "Drake does not play: Take cover."
+
+
+def test_a_wrong_initiative_is_refused_at_its_own_field(sample):
+    assert "A d6 has no face 7" in sample.press("Space").enter("7").bar.fault.text()

@@ -5,7 +5,7 @@ from typing import get_args
 
 from escarmouche.core.commands import Command
 from escarmouche.core.messages import Message, say
-from escarmouche.core.offers import Bar, Field, Offer, Option, Plan
+from escarmouche.core.offers import Bar, Field, Offer, Option, Plan, actions_hint
 from escarmouche.core.rulesets.skeranan import declarations, forms, rolls
 from escarmouche.core.rulesets.skeranan.defence import DIFFICULTY
 from escarmouche.core.rulesets.skeranan.sheet import CONTUSION, WOUND_TYPES, weapon_text
@@ -43,7 +43,7 @@ def bar(fight: Scene, who: Fighter | None) -> Bar:
         for number, intent in enumerate(who.status.declared, 1)
     )
     left = declarations.undeclared_actions(who) if declaring else who.status.actions_left
-    hint = say("skeranan.hint.declare") if declaring else say("hint.actions_left", count=left)
+    hint = say("skeranan.hint.declare") if declaring else actions_hint(left)
     return Bar(hint, who.id, (left, ACTIONS_PER_ROUND), tuple(offers), plans, not declaring)
 
 
@@ -70,7 +70,7 @@ def _actions(fight: Scene, who: Fighter) -> Iterator[tuple[str, tuple[Field, ...
     yield "spell", _spell()
     yield "stand_up", ()
     dice = Field("roll", "text", say("field.dice"), f"{fight.options.roll_dice}d6")
-    yield "skill", (Field("text", "text", _label("skill"), ""), dice)
+    yield "skill", (Field("text", "text", _label("skill"), "", typed_first=True), dice)
 
 
 def _aim(who: Fighter) -> tuple[Field, ...]:

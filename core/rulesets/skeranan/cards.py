@@ -20,7 +20,6 @@ from escarmouche.core.messages import Text, say
 from escarmouche.core.rulesets.skeranan.defence import COVER, melee_defence
 from escarmouche.core.rulesets.skeranan.sheet import weapon_text, wound_name
 from escarmouche.core.rulesets.skeranan.status import (
-    ACTIONS_PER_ROUND,
     DECLARATION,
     REACTION,
     RESOLUTION,
@@ -99,10 +98,12 @@ def _badges(fight: Scene, who: Fighter) -> list[Badge]:
     badges = []
     if fight.active is who:
         left = status.actions_left
-        text = say("badge.actions", count=left, total=ACTIONS_PER_ROUND)
-        badges.append(Badge(text, "accent", status_edit(who, "actions_left", left)))
+        text = say("badge.actions", count=left)
+        badges.append(Badge(text, "accent", status_edit(who, "actions_left", left), passing=True))
     elif status.declared:
-        badges.append(Badge(say("skeranan.badge.declared", count=len(status.declared))))
+        badges.append(
+            Badge(say("skeranan.badge.declared", count=len(status.declared)), passing=True)
+        )
     if (score := status.active_defence) is not None:
         edit = status_edit(who, "active_defence", score)
         badges.append(Badge(say("skeranan.badge.active_defence", score=score), edit=edit))

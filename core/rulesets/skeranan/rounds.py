@@ -2,6 +2,7 @@
 
 from escarmouche.core import turns
 from escarmouche.core.messages import Term, add_up, say
+from escarmouche.core.rulesets.skeranan.declarations import intent_text
 from escarmouche.core.rulesets.skeranan.defence import term
 from escarmouche.core.rulesets.skeranan.status import (
     ACTIONS_PER_ROUND,
@@ -36,6 +37,10 @@ def advance(table: Table) -> None:
     if table.fight.turn.phase == REACTION:
         _next_round(table)
         return
+    if who := table.fight.active:
+        for intent in who.status.declared:
+            table.note(say("skeranan.log.unplayed", actor=who.ref, action=intent_text(intent)))
+        table.change(who, declared=())
     turns.close_turn(table)
     table.change_turn(phase=RESOLUTION)
     if turns.open_next_turn(table) is None:

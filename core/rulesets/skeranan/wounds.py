@@ -9,6 +9,8 @@ from escarmouche.core.rulesets.skeranan.status import Fighter, Table, Wound
 
 def lose_breath(table: Table, who: Fighter, amount: int) -> Message:
     # House rule: Breath stops at 0, where one is only easy to hit.
+    if not who.status.breath:
+        return say("skeranan.detail.no_breath")
     lost = min(amount, who.status.breath)
     table.change(who, breath=who.status.breath - lost)
     return say("skeranan.detail.breath", change=-lost, left=who.status.breath)
