@@ -97,6 +97,7 @@ def style_sheet(c: Colours) -> str:
     tick = (resources.FOLDER / "icons" / "tick.svg").as_posix()
     return f"""
     QMainWindow {{ background: {c.window}; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QMenuBar {{ background: {c.panel}; }}
     QMenuBar::item:selected {{ background: {c.control}; }}
     QToolTip {{ background: {c.card}; color: {c.plain}; border: 1px solid {c.border}; }}

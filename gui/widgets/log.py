@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from escarmouche.gui.look import BASE, SMALL, Look
 from escarmouche.gui.models.log import LogModel
 from escarmouche.gui.widgets.brush import WRAPPED, Brush
-from escarmouche.gui.widgets.rows_view import NAVIGATION, PaintedDelegate, make_bare, paint_hint
+from escarmouche.gui.widgets.delegate import PaintedDelegate
+from escarmouche.gui.widgets.rows_view import NAVIGATION, make_bare, paint_hint
 
 
 class LogView(QTableView):
@@ -29,7 +30,16 @@ class LogView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(look.px(36))
-        self.setItemDelegate(PaintedDelegate(self, look, self._paint, lambda row: QSize()))
+        self.setItemDelegate(
+            PaintedDelegate(
+                self,
+                look,
+                "panel",
+                lambda row: (row, model.block(row)),
+                self._paint,
+                lambda row: QSize(),
+            )
+        )
         self.verticalScrollBar().actionTriggered.connect(self._leave_end)
         self.verticalScrollBar().valueChanged.connect(self._measure_in_sight)
         model.refreshed.connect(self.show_end)

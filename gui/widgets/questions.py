@@ -101,7 +101,7 @@ class QuestionRow(QWidget):
         px, height = self._look.px, self.height()
         options = [button for button in self.options if not button.isHidden()]
         needed = sum(b.sizeHint().width() + px(4) for b in options) or self.faces.width() + px(56)
-        left = min(px(210), max(px(90), min(self.width() * 2 // 5, self.width() - needed - px(8))))
+        left = min(px(190), max(px(90), min(self.width() * 2 // 5, self.width() - needed - px(8))))
         self.title.setGeometry(0, 0, left - px(4), height // 2 + 1)
         self.detail.setGeometry(0, height // 2 + 1, left - px(4), height // 2 - 1)
         self.field.setGeometry(left, 0, self.width() - left - self.faces.width() - px(5), height)

@@ -1,54 +1,27 @@
 """A list view whose rows are painted, and which leaves the fight's keys to the window."""
 
-from collections.abc import Callable
+from collections.abc import Hashable
 from math import ceil
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QFrame,
     QListView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
 )
 
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import Look
-from escarmouche.gui.models.rows import Index, RowsModel
+from escarmouche.gui.models.rows import RowsModel
 from escarmouche.gui.widgets.brush import CENTRE, WRAPS, Brush, painting
+from escarmouche.gui.widgets.delegate import PaintedDelegate
 
 _K = Qt.Key
 ARROWS = (_K.Key_Left, _K.Key_Right, _K.Key_Up, _K.Key_Down)
 NAVIGATION = (*ARROWS, _K.Key_Home, _K.Key_End, _K.Key_PageUp, _K.Key_PageDown)
-_MOST_PICTURES = 200
-
-
-class PaintedDelegate(QStyledItemDelegate):
-    """Hands each row to its view: the rectangle, the row's number and whether it is selected."""
-
-    def __init__(
-        self,
-        view: QAbstractItemView,
-        look: Look,
-        paint: Callable[[Brush, QRect, int, bool], None],
-        size: Callable[[int], QSize],
-    ) -> None:
-        super().__init__(view)
-        self._look, self._paint, self._size = look, paint, size
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        brush = Brush(painter, self._look)
-        rect, state = option.rect, option.state
-        self._paint(brush, rect, index.row(), bool(state & QStyle.StateFlag.State_Selected))
-        if state & QStyle.StateFlag.State_HasFocus:
-            brush.box(rect, None, "plain")
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._size(index.row())
 
 
 def make_bare(view: QAbstractItemView, look: Look, name: str, ground: str) -> None:
@@ -78,13 +51,14 @@ class RowsView(QListView):
         super().__init__()
         self.look = look
         self.hint = ""
-        self._rows, self._ground = model, ground
-        self._pictures: dict[object, tuple[object, QPixmap]] = {}
+        self._rows = model
         make_bare(self, look, name, ground)
         self.setModel(model)
         self.setUniformItemSizes(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setItemDelegate(PaintedDelegate(self, look, self._paint_kept, self.row_size))
+        self.setItemDelegate(
+            PaintedDelegate(self, look, ground, self._content, self.paint_row, self.row_size)
+        )
 
     def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
         raise NotImplementedError
@@ -119,23 +93,8 @@ class RowsView(QListView):
         else:
             event.ignore()
 
-    def _paint_kept(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
-        """Qt repaints every row when one changes, so each row's picture is kept until it does."""
-        row, ratio = self._rows.rows[number], self.devicePixelRatioF()
-        state = row, rect.size(), selected, ratio
-        kept = self._pictures.get(row.key)
-        if kept is None or kept[0] != state:
-            if len(self._pictures) > _MOST_PICTURES:
-                self._pictures.clear()
-            picture = QPixmap(rect.size() * ratio)
-            picture.setDevicePixelRatio(ratio)
-            picture.fill(self.look.colour(self._ground))
-            with QPainter(picture) as painter:
-                self.paint_row(
-                    Brush(painter, self.look), QRect(QPoint(), rect.size()), number, selected
-                )
-            kept = self._pictures[row.key] = state, picture
-        brush.painter.drawPixmap(rect.topLeft(), kept[1])
+    def _content(self, number: int) -> tuple[Hashable, object]:
+        return self._rows.rows[number].key, self._rows.rows[number]
 
 
 class CombatantsView(RowsView):

@@ -1,0 +1,60 @@
+"""The delegate of every painted view."""
+
+from collections.abc import Callable, Hashable
+
+from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from escarmouche.gui.look import Look
+from escarmouche.gui.models.rows import Index
+from escarmouche.gui.widgets.brush import Brush
+
+_MOST_PICTURES = 150
+_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
+
+
+class PaintedDelegate(QStyledItemDelegate):
+    """Hands each row to its view, and keeps the picture: Qt repaints every row when one changes.
+
+    `content` gives a row's key, and a value that is equal for as long as the row looks the same.
+    `paint` is given the rectangle, the row's number, and whether it is selected.
+    """
+
+    def __init__(
+        self,
+        view: QAbstractItemView,
+        look: Look,
+        ground: str,
+        content: Callable[[int], tuple[Hashable, object]],
+        paint: Callable[[Brush, QRect, int, bool], None],
+        size: Callable[[int], QSize],
+    ) -> None:
+        super().__init__(view)
+        self._look, self._ground = look, look.colour(ground)
+        self._content, self._paint, self._size = content, paint, size
+        self._pictures: dict[Hashable, tuple[object, QPixmap]] = {}
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        rect, flags, number = option.rect, option.state, index.row()
+        selected, ratio = _SELECTED in flags, painter.device().devicePixelRatioF()
+        key, content = self._content(number)
+        state = content, rect.width(), rect.height(), selected, ratio
+        kept = self._pictures.get(key)
+        if kept is None or kept[0] != state:
+            if len(self._pictures) > _MOST_PICTURES:
+                del self._pictures[next(iter(self._pictures))]
+            picture = QPixmap(rect.size() * ratio)
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(self._ground)
+            with QPainter(picture) as inner:
+                self._paint(
+                    Brush(inner, self._look), QRect(QPoint(), rect.size()), number, selected
+                )
+            kept = self._pictures[key] = state, picture
+        painter.drawPixmap(rect.topLeft(), kept[1])
+        if _FOCUSED in flags:
+            Brush(painter, self._look).box(rect, None, "plain")
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._size(index.row())
