@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from escarmouche.core.messages import Refusal, say
-from escarmouche.core.validation import Model, tidy, unknown
+from escarmouche.core.validation import Amount, Model, Positive, tidy, unknown
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,3 +50,10 @@ class ActorForm(Form):
 
 class TargetsForm(Form):
     targets: SomeRefs
+
+
+class AmendWound(ActorForm):
+    """Gives the wound at this line of the track a new severity, or removes it without one."""
+
+    number: Positive
+    severity: Amount | None = None

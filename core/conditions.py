@@ -22,6 +22,13 @@ def for_rounds(fight: AnyFight, rounds: int) -> int:
     return max(1, fight.turn.round) + rounds - 1
 
 
+def lasting(fight: AnyFight, name: str, rounds: int) -> Condition:
+    """A plain condition for so many rounds, or until removed if that is 0."""
+    if not rounds:
+        return Condition(name=name)
+    return Condition(name=name, until="rounds", last_round=for_rounds(fight, rounds))
+
+
 def inflict(
     table: AnyTable, who: AnyCombatant, condition: Condition, style: Style = "line"
 ) -> None:

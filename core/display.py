@@ -1,7 +1,7 @@
 """The few values with which a game describes cards, the order and wounds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +9,7 @@ from escarmouche.core.commands import Command
 from escarmouche.core.events import Tone
 from escarmouche.core.messages import Message, Refusal, Text, say
 from escarmouche.core.state import FOES, PARTY, AnyCombatant
-from escarmouche.core.validation import shown
+from escarmouche.core.validation import Model, shown
 
 _TYPED = re.compile(r"(=?)\s*([-+]?)\s*([0-9]{1,9})")
 
@@ -60,7 +60,12 @@ class Stat:
 
     @property
     def explained(self) -> Text:
-        return self.value if self.breakdown is None else self.breakdown
+        value = self.value if self.breakdown is None else self.breakdown
+        return say("change.value", field=self.label, value=value) if self.label else value
+
+    @property
+    def text(self) -> Text:
+        return say("stat", label=self.label, value=self.value) if self.label else self.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,19 +111,35 @@ class Blow:
 
 
 @dataclass(frozen=True, slots=True)
+class Zone:
+    """A part of the body figure. `name` is `head`, `torso`, `abdomen`, `arms` or `legs`."""
+
+    name: str
+    label: Text
+    armour: Text
+    taken: int
+    absorbed: int
+
+
+@dataclass(frozen=True, slots=True)
 class Track:
     summary: Text
     blows: tuple[Blow, ...]
     absorbed_by: Text
+    zones: tuple[Zone, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class OrderRow:
-    """A combatant's place in the initiative list."""
+    """A combatant's place in the initiative list; with no `who`, a heading that says `score`.
 
-    who: str
+    `landing` is added to the command that drags someone to just under this row; None forbids it.
+    """
+
+    who: str | None
     score: Text | None = None
     edit: Edit | None = None
+    landing: Mapping[str, Any] | None = field(default_factory=dict)
 
 
 def set_status(who: AnyCombatant, **values: Any) -> Command:
@@ -136,6 +157,41 @@ def sheet_edit(who: AnyCombatant, name: str, *, low: int = 0) -> Edit:
         return Command("edit", {"actor": who.id, "sheet": {name: new}})
 
     return Edit(getattr(who.sheet, name), command, low)
+
+
+def actions_badge(who: AnyCombatant) -> Badge:
+    left = who.status.actions_left
+    edit = status_edit(who, "actions_left", left)
+    return Badge(say("badge.actions", count=left), "accent", edit, passing=True)
+
+
+def flag_switches(game: str, who: AnyCombatant, *names: str) -> list[Switch]:
+    """A switch for each of these yes-or-no fields of his status."""
+    flags = {name: getattr(who.status, name) for name in names}
+    return [
+        Switch(say(f"{game}.status.{name}.label"), on, set_status(who, **{name: not on}))
+        for name, on in flags.items()
+    ]
+
+
+def amendable_blow(
+    who: AnyCombatant, number: int, label: Text, taken: int, absorbed: int, breakdown: Text
+) -> Blow:
+    """A line of the track that the game's `wound` action corrects or removes."""
+
+    def amend(severity: int | None) -> Command:
+        return Command("wound", {"actor": who.id, "number": number, "severity": severity})
+
+    return Blow(label, taken, absorbed, breakdown, Edit(taken, amend), amend(None))
+
+
+def sheet_figures(game: str, sheet: Model) -> list[Message]:
+    """The numbers of a sheet that are not 0, each with its label."""
+    return [
+        say("stat", label=say(f"{game}.sheet.{name}.label"), value=value)
+        for name, value in sheet
+        if isinstance(value, int) and value
+    ]
 
 
 def side_name(side: str) -> Message | str:

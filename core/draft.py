@@ -35,10 +35,7 @@ class Draft:
 
     def must_ask(self, question: Question, fight: AnyFight) -> bool:
         """Choices and real dice are the GM's to give, and so is an answer that no longer fits."""
-        if isinstance(question, Choice) or any(m.key == question.key for m in self.dropped):
-            return True
-        roller = fight.combatants.get(question.roller)
-        return roller is not None and roller.profile.real_dice
+        return at_the_table(question, fight) or any(m.key == question.key for m in self.dropped)
 
     def run(self, ruleset: Ruleset, fight: AnyFight) -> Result:
         self.dropped = [misfit for misfit in self.dropped if misfit.key not in self._known]
@@ -52,6 +49,13 @@ class Draft:
             del self._known[result.key]
 
 
+def at_the_table(question: Question, fight: AnyFight) -> bool:
+    if isinstance(question, Choice):
+        return True
+    roller = fight.combatants.get(question.roller)
+    return roller is not None and roller.profile.real_dice
+
+
 def question_label(ruleset: Ruleset, key: Key) -> Message:
     """What a roll or a choice is called, with whom it concerns."""
     if not key.who:
@@ -59,4 +63,6 @@ def question_label(ruleset: Ruleset, key: Key) -> Message:
     if key.what == "initiative":
         return say("question.initiative", who=Who(key.who))
     others = {"other": Who(key.other)} if key.other else {}
-    return say(f"{ruleset.id}.question.{key.what}", who=Who(key.who), **others)
+    what, _, number = key.what.partition("#")
+    label = say(f"{ruleset.id}.question.{what}", who=Who(key.who), **others)
+    return say("question.numbered", question=label, number=int(number)) if number else label

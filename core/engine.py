@@ -13,7 +13,7 @@ from escarmouche.core.answers import Answers
 from escarmouche.core.commands import ActorForm, Command
 from escarmouche.core.events import Began, Event
 from escarmouche.core.messages import Message, Refusal, Who, say
-from escarmouche.core.questions import Answer, Key, Question, Unanswered
+from escarmouche.core.questions import Answer, Choice, Key, Question, Unanswered
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.state import About, AnyFight
 from escarmouche.core.table import Table
@@ -70,9 +70,26 @@ def run(
     return Done(stored, table.used, table.label or label, tuple(table.events), table.fight)
 
 
-def foresee(ruleset: Ruleset, fight: AnyFight, command: Command) -> Result:
-    """What a command would first ask, or why it would be refused. No die is rolled."""
-    return run(ruleset, fight, command, Answers(_NO_DICE, must_ask=lambda question, fight: True))
+def foresee(
+    ruleset: Ruleset, fight: AnyFight, command: Command, picks: Mapping[Key, str] | None = None
+) -> tuple[Result, dict[Choice, str]]:
+    """The dice that a command would first ask for, or why it would be refused. None is rolled.
+
+    The choices that come before them are made from `picks` or by default, and are returned too.
+    """
+    answers = Answers(_NO_DICE, must_ask=lambda question, fight: True)
+    made: dict[Choice, str] = {}
+    while isinstance(result := run(ruleset, fight, command, answers), Asked):
+        choices = [each for each in result.questions if isinstance(each, Choice)]
+        if not choices:
+            break
+        for choice in choices:
+            pick = (picks or {}).get(choice.key)
+            made[choice] = (
+                pick if pick is not None and pick in choice.options else choice.options[0]
+            )
+            answers.known[choice.key] = Answer("choice", made[choice])
+    return result, made
 
 
 def new_fight(

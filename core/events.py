@@ -82,6 +82,21 @@ class Throw:
 
 
 @dataclass(frozen=True, slots=True)
+class Strike:
+    """One attack on one target, for tallies and odds. Improvised harm has no attacker.
+
+    A `further` strike is one more blow of an attack that is already counted, as in a burst.
+    """
+
+    attacker: str | None
+    target: str
+    hit: bool
+    taken: int = 0
+    absorbed: int = 0
+    further: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Noted:
     """A line of the log, with the sums behind it."""
 
@@ -89,6 +104,7 @@ class Noted:
     details: tuple[Text, ...] = ()
     throws: tuple[Throw, ...] = ()
     style: Style = "line"
+    strikes: tuple[Strike, ...] = ()
     tag: Literal["noted"] = "noted"
 
 

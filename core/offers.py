@@ -7,7 +7,7 @@ from typing import Any, Literal
 from escarmouche.core.commands import Command
 from escarmouche.core.messages import Message, Text, say
 
-FieldKind = Literal["pick", "target", "targets", "number", "text", "flag"]
+FieldKind = Literal["pick", "target", "targets", "shares", "number", "text", "flag"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +20,15 @@ class Option:
 class Field:
     """One argument of a command.
 
-    `target` and `targets` follow the selected cards. A `text` field may suggest `options`.
+    `target`, `targets` and `shares` follow the selected cards; `shares` divides `high` among them.
+    A `text` field may suggest `options`.
     `when` names another field, and the values for which this one applies.
     """
 
     name: str
     kind: FieldKind
     label: Text
+    #: For a field that follows the cards, the target to propose.
     default: Any = None
     options: tuple[Option, ...] = ()
     low: int = -99
@@ -36,6 +38,16 @@ class Field:
     friendly: bool = False
     #: Whether picking the offer puts the cursor here.
     typed_first: bool = False
+    #: Whether it can be left empty, in which case the command goes without it.
+    optional: bool = False
+    #: Whether a text is only a few characters, such as dice.
+    short: bool = False
+    #: Whether a `targets` field proposes a foe, as a `target` field does.
+    aims: bool = False
+
+    @property
+    def follows_cards(self) -> bool:
+        return self.kind in ("target", "targets", "shares")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +69,10 @@ class Offer:
         return [f for f in self.fields if not f.when or values.get(f.when[0]) in f.when[1]]
 
     def command(self, values: Mapping[str, Any]) -> Command:
-        given = {f.name: values.get(f.name) for f in self.shown_fields(values)}
+        given = {
+            f.name: values.get(f.name) or None if f.optional else values.get(f.name)
+            for f in self.shown_fields(values)
+        }
         args = {name: value for name, value in given.items() if value is not None}
         return Command(self.do, {**self.fixed, **args})
 
@@ -83,8 +98,10 @@ class Bar:
     plans: tuple[Plan, ...] = ()
     #: Whether the plans can be carried out now.
     plans_due: bool = False
-    #: The offer that is ready when the bar appears; by default the game's first.
+    #: The offer that is ready when the bar appears: by default the game's first, and none if "".
     default: str | None = None
+    #: Whether it is the actor's moment, so that his card is marked.
+    leads: bool = True
 
 
 def actions_hint(left: int) -> Message:

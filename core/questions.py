@@ -1,6 +1,6 @@
 """What a rule asks for (a roll, a choice) and the answers that it accepts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -12,7 +12,10 @@ Reading = Literal["faces", "total", "successes"]
 
 
 class Key(NamedTuple):
-    """Names an answer: under whom it is filed, what it is, and against whom if that matters."""
+    """Names an answer: under whom it is filed, what it is, and against whom if that matters.
+
+    When one action asks the same thing again, `what` ends in `#2`, `#3` and so on.
+    """
 
     who: str
     what: str
@@ -61,7 +64,7 @@ class Choice:
 
     key: Key
     options: tuple[str, ...]
-    labels: tuple[Text, ...]
+    labels: tuple[Text, ...] = field(compare=False)
 
     def default(self, random: Random) -> Answer:
         return Answer("choice", self.options[0])

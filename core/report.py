@@ -79,10 +79,11 @@ class Reporter:
     def _state_of(self, who: AnyCombatant) -> Iterator[Text]:
         card = full_card(self.ruleset, self.fight, who)
         yield from (gauge.text for gauge in (card.gauge, card.pips) if gauge)
-        for blow in self.ruleset.display.track(self.fight, who).blows:
+        # Where a second gauge adds the wounds up, they are the state itself, and not its history.
+        for blow in self.ruleset.display.track(self.fight, who).blows if card.pips else ():
             if blow.taken:
                 yield say("stat", label=blow.label, value=blow.taken)
-        yield from (say("stat", label=stat.label, value=stat.value) for stat in card.stats)
+        yield from (stat.text for stat in card.stats)
         yield from (badge.text for badge in card.badges if not badge.passing)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from escarmouche.core.commands import Form
+from escarmouche.core.commands import Command, Form
 from escarmouche.core.display import Card, OrderRow, Track
 from escarmouche.core.messages import Text
 from escarmouche.core.offers import Bar, Option
@@ -52,6 +52,10 @@ class Display:
     #: The kinds of improvised harm, and whether the GM may type another.
     harm_kinds: tuple[Option, ...] = ()
     free_harm_kind: bool = False
+    #: What can be done before round 1, in a game that has such actions.
+    before_start: Callable[[AnyFight, AnyCombatant | None], Bar] | None = None
+    #: What dragging the first card onto the second does, in a game that gives it a meaning.
+    drop: Callable[[AnyCombatant, AnyCombatant], Command] | None = None
 
 
 @dataclass(frozen=True)

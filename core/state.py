@@ -58,11 +58,15 @@ class About(Model):
 
 
 class Turn(Model):
-    """Where the round stands. It records who has acted, never an index into the order."""
+    """Where the round stands. It records who has acted, never an index into the order.
+
+    `group` holds those who share the turn, when it is no single combatant's.
+    """
 
     round: int = 0
     phase: str = ""
     active: str | None = None
+    group: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
     acted: tuple[str, ...] = ()
     ended: bool = False

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, Generic, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from pydantic_core import to_jsonable_python
 
 from escarmouche.core import fold
 from escarmouche.core.answers import Answers
 from escarmouche.core.dice.expression import Expression, Outcome
-from escarmouche.core.events import Changed, Chose, Event, Noted, Part, Rolled, Style, Throw
+from escarmouche.core.events import Changed, Chose, Event, Noted, Part, Rolled, Strike, Style, Throw
 from escarmouche.core.messages import Message, Refusal, Text, say
-from escarmouche.core.questions import Answer, Choice, Key, Misfit, Reading, Roll
+from escarmouche.core.questions import (
+    Answer,
+    Choice,
+    Key,
+    Misfit,
+    Question,
+    Reading,
+    Roll,
+    Unanswered,
+)
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.state import AnyCombatant, BoardT, Fight, OptionsT, SheetT, StatusT
+
+T = TypeVar("T")
 
 
 def roll_for(
@@ -25,9 +36,11 @@ def roll_for(
     *,
     against: AnyCombatant | None = None,
     by: AnyCombatant | None = None,
+    caption: Text | None = None,
 ) -> Roll:
     """A roll filed under `who`, and thrown by him unless `by` names another."""
-    return Roll(Key(who.id, what, against.id if against else None), dice, reads, (by or who).id)
+    key = Key(who.id, what, against.id if against else None)
+    return Roll(key, dice, reads, (by or who).id, caption)
 
 
 class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
@@ -94,6 +107,19 @@ class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
             self.events.append(Chose(*choice.key, picked[-1]))
         return picked
 
+    def together(self, parts: Iterable[Callable[[], T]]) -> list[T]:
+        """Run parts of a rule that do not depend on each other, and ask their questions as one."""
+        results: list[T] = []
+        questions: list[Question] = []
+        for part in parts:
+            try:
+                results.append(part())
+            except Unanswered as stop:
+                questions += stop.questions
+        if questions:
+            raise Unanswered(tuple(questions))
+        return results
+
     def change(self, who: AnyCombatant, /, **values: Any) -> None:
         """Give new values to fields of a combatant's status."""
         self.change_part(who, "status", **values)
@@ -113,9 +139,10 @@ class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
         *details: Text | None,
         throws: Sequence[Throw] = (),
         style: Style = "line",
+        strikes: Sequence[Strike] = (),
     ) -> None:
         kept = tuple(detail for detail in details if detail is not None)
-        self.events.append(Noted(message, kept, tuple(throws), style))
+        self.events.append(Noted(message, kept, tuple(throws), style, tuple(strikes)))
 
     def record(self, event: Event) -> None:
         fold.apply(self.ruleset, self.fight, event)

@@ -35,6 +35,12 @@ def require_target(table: AnyTable, attacker: AnyCombatant, target: AnyCombatant
     require_standing(table, target)
 
 
+def require_his_turn(table: AnyTable, who: AnyCombatant) -> None:
+    require_running(table)
+    require_standing(table, who)
+    require_turn(table, who)
+
+
 def roll_initiative(
     table: AnyTable, combatants: Sequence[AnyCombatant], bonuses: Callable[[Any], list[Term]]
 ) -> None:
@@ -86,6 +92,14 @@ def admit(table: AnyTable, newcomers: Sequence[AnyCombatant], rank: Rank) -> Non
         table.change_turn(acted=(*turn.acted, *(w.id for w in newcomers if w.id in gone_by)))
 
 
+def follow_initiative(table: AnyTable, who: AnyCombatant, before: int | None, rank: Rank) -> None:
+    """Give him the place of the initiative that the GM has just typed."""
+    if who.status.initiative is None:
+        raise Refusal(say("invalid.missing"), field=("values", "initiative"))
+    if who.status.initiative != before and table.fight.turn.round:
+        (place if who.id in table.fight.turn.order else admit)(table, [who], rank)
+
+
 def open_round(table: AnyTable, phase: str) -> None:
     if table.fight.turn.round:
         conditions.round_ends(table)
@@ -98,7 +112,7 @@ def close_turn(table: AnyTable) -> None:
     turn = table.fight.turn
     if turn.active is not None:
         conditions.turn_ends(table, turn.active)
-        table.change_turn(active=None, acted=(*turn.acted, turn.active))
+        table.change_turn(active=None, acted=tuple(dict.fromkeys((*turn.acted, turn.active))))
 
 
 def pass_over(table: AnyTable, who: AnyCombatant) -> None:

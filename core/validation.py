@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
@@ -45,6 +45,7 @@ class Suggested:
 
 HOUSE = Origin("house")
 READING = Origin("reading")
+COMMUNITY = Origin("community")
 
 
 def origin_of(field: FieldInfo) -> str | None:
@@ -91,6 +92,7 @@ Score = Annotated[int, _between(0, 99), _NUMBER]
 Bonus = Annotated[int, _between(-99, 99), _NUMBER]
 Amount = Annotated[int, _between(0, 9999), _NUMBER]
 Positive = Annotated[int, _between(1, 9999), _NUMBER]
+Figure = Annotated[int, _between(-99_999, 99_999), _NUMBER]
 #: A figure that the rules work out, and that can exceed any one value of a sheet.
 Tally = Annotated[int, _between(-999_999_999, 999_999_999), _NUMBER]
 
@@ -116,6 +118,12 @@ def distinct_names(items: tuple[N, ...]) -> tuple[N, ...]:
 
 def find_named(items: Iterable[N], name: str) -> N | None:
     return next((item for item in items if item.name.casefold() == name.casefold()), None)
+
+
+def weapon_named(weapons: Sequence[N], name: str) -> N:
+    if weapon := find_named(weapons, name):
+        return weapon
+    raise unknown("refused.unknown_weapon", name, (each.name for each in weapons)).under("weapon")
 
 
 def validated(model: type[M], data: object, context: object = None) -> M:

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from escarmouche.core.commands import Command
+from escarmouche.core.messages import Message, say
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.rulesets import RULESETS
 from escarmouche.gui.controller import Controller
 
 if TYPE_CHECKING:
@@ -29,6 +32,11 @@ class WindowCommand:
     checked: Callable[[MainWindow], bool] | None = None
     #: Whether holding the key down repeats it.
     repeats: bool = False
+    label: Message | None = None
+
+    @property
+    def title(self) -> Message:
+        return self.label or say(f"command.{self.name}")
 
 
 def _in_a_fight(controller: Controller) -> bool:
@@ -89,6 +97,11 @@ def _setting(name: str, value: str) -> WindowCommand:
         lambda w: w.change_look(**{name: value}),
         checked=lambda w: bool(getattr(w.settings.now, name) == value),
     )
+
+
+def _rules(game: Ruleset) -> WindowCommand:
+    label = say("command.rules", game=say(f"{game.id}.name"))
+    return WindowCommand(f"rules_{game.id}", lambda w: w.show_rules(game), label=label)
 
 
 def _correct_gauge(window: MainWindow) -> None:
@@ -156,6 +169,12 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
         ),
         None,
         WindowCommand("options", lambda w: w.fight_view.roster.options(), (), _in_a_fight),
+        WindowCommand(
+            "game_rules",
+            lambda w: w.show_rules(w.fight_view.controller.ruleset),
+            ("F1",),
+            _in_a_fight,
+        ),
         _plain("end", lambda c: c.fight.running),
         _plain("resume", lambda c: c.fight.turn.ended),
     ),
@@ -174,7 +193,11 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
         None,
         *(_setting("theme", value) for value in ("system", "light", "dark")),
     ),
-    "help": (WindowCommand("about", lambda w: w.about()),),
+    "help": (
+        *(_rules(game) for game in RULESETS),
+        None,
+        WindowCommand("about", lambda w: w.about()),
+    ),
 }
 
 COMMANDS = {c.name: c for menu in MENUS.values() for c in menu if isinstance(c, WindowCommand)}

@@ -11,7 +11,7 @@ from escarmouche.core.commands import Command
 from escarmouche.core.engine import Result, foresee
 from escarmouche.core.messages import Refusal, Who, say
 from escarmouche.core.offers import Bar, Field, Offer, Plan
-from escarmouche.core.questions import Answer, Key
+from escarmouche.core.questions import Answer, Choice, Key
 from escarmouche.gui.controller import Controller
 
 
@@ -27,6 +27,9 @@ class Composer(QObject):
         self.offer: Offer | None = None
         #: What the action would first ask, or why it would be refused.
         self.outlook: Result | None = None
+        #: The choices that come before the dice, each as it now stands.
+        self.choices: dict[Choice, str] = {}
+        self._picked: dict[Key, str] = {}
         #: Counts the GM's picks, so that picking the same offer again can be told.
         self.picks = 0
         self.forced = False
@@ -60,7 +63,7 @@ class Composer(QObject):
     def pick(self, name: str, values: Mapping[str, Any] | None = None) -> None:
         self.offer = self._offer_named(name)
         self.picks += 1
-        self._given = dict(values or {})
+        self._given, self._picked = dict(values or {}), {}
         if values or self.controller.selection in ((), self._aimed):
             self._aim(inspect=bool(values))
         self._foresee()
@@ -73,6 +76,13 @@ class Composer(QObject):
         self._given[name] = value
         self._foresee()
 
+    def share(self, name: str, who: str, count: object) -> None:
+        self.give(name, {**self._given.get(name, {}), who: count})
+
+    def choose(self, key: Key, option: str) -> None:
+        self._picked[key] = option
+        self._foresee(keep_force=True)
+
     def overrule(self) -> None:
         """Set the game's refusal aside. The action can then be rolled as any other."""
         self.forced = True
@@ -82,7 +92,8 @@ class Composer(QObject):
         if self.offer is None:
             return
         self._sent = replace(self.offer.command(self.values), force=self.forced)
-        if refusal := self.controller.attempt(self._sent, answers):
+        chosen = {choice.key: Answer("choice", pick) for choice, pick in self.choices.items()}
+        if refusal := self.controller.attempt(self._sent, {**chosen, **answers}):
             self.outlook = refusal
             self.changed.emit()
 
@@ -104,7 +115,7 @@ class Composer(QObject):
             return
         self._seen = fight
         turn = fight.turn
-        moment = turn.round, turn.phase, turn.active, turn.ended
+        moment = turn.round, turn.phase, turn.active, turn.group, turn.ended
         moved_on, self._moment = moment != self._moment, moment
         # A correction made meanwhile leaves the action as the GM had prepared it.
         over = moved_on or controller.last_done is None or controller.last_done is self._sent
@@ -128,7 +139,7 @@ class Composer(QObject):
     def _begin(self, *, inspect: bool) -> None:
         plan = self.bar.plans[0] if self.bar.plans and self.bar.plans_due else None
         self.offer = self._offer_named(plan.offer if plan else self.bar.default)
-        self._given = dict(plan.values) if plan else {}
+        self._given, self._picked = dict(plan.values) if plan else {}, {}
         self._aim(inspect=inspect)
         self._foresee()
 
@@ -136,7 +147,9 @@ class Composer(QObject):
         """Select the declared target, else the remembered one, else the only foe. Never guess."""
         controller, fight = self.controller, self.controller.fight
         fields = self.offer.fields if self.offer else ()
-        field = next((each for each in fields if each.kind == "target"), None)
+        field = next(
+            (each for each in fields if each.kind in ("target", "shares") or each.aims), None
+        )
         if field is None and not inspect:
             return
         wanted = []
@@ -155,11 +168,13 @@ class Composer(QObject):
             self._aiming = False
 
     def _foresee(self, *, keep_force: bool = False) -> None:
-        self.outlook, self.forced = None, self.forced and keep_force
+        self.outlook, self.choices, self.forced = None, {}, self.forced and keep_force
         if self.offer:
             values = self.values
             lacking = next((f for f in self.offer.shown_fields(values) if _lacks(f, values)), None)
-            self.outlook = self._try(replace(self.offer.command(values), force=self.forced))
+            command = replace(self.offer.command(values), force=self.forced)
+            ruleset, fight = self.controller.ruleset, self.controller.fight
+            self.outlook, self.choices = foresee(ruleset, fight, command, self._picked)
             if lacking and self.spent:
                 self.outlook = Refusal(say("refused.no_action_left", who=Who(self.bar.actor or "")))
             elif lacking:
@@ -167,7 +182,7 @@ class Composer(QObject):
         self.changed.emit()
 
     def _try(self, command: Command) -> Result:
-        return foresee(self.controller.ruleset, self.controller.fight, command)
+        return foresee(self.controller.ruleset, self.controller.fight, command)[0]
 
     def _offer_named(self, name: str | None) -> Offer | None:
         return next((offer for offer in self.bar.offers if offer.name == name), None)
@@ -180,10 +195,21 @@ class Composer(QObject):
                 values[field.name] = selection[-1] if selection else None
             elif field.kind == "targets":
                 values[field.name] = selection or None
+            elif field.kind == "shares":
+                values[field.name] = _shares(field, selection, given.get(field.name, {})) or None
             else:
                 values[field.name] = given.get(field.name, field.default)
         return values
 
 
+def _shares(field: Field, selection: tuple[str, ...], typed: Mapping[str, Any]) -> dict[str, Any]:
+    """What the GM has typed stands. The rest is divided evenly, the first getting the odd ones."""
+    left = field.high - sum(typed[w] for w in selection if isinstance(typed.get(w), int))
+    free = [who for who in selection if who not in typed]
+    each, odd = divmod(left, len(free) or 1)
+    shared = {who: max(field.low, each + (rank < odd)) for rank, who in enumerate(free)}
+    return {who: typed.get(who, shared.get(who)) for who in selection}
+
+
 def _lacks(field: Field, values: Mapping[str, Any]) -> bool:
-    return field.kind in ("target", "targets") and not values[field.name]
+    return field.follows_cards and not field.optional and not values[field.name]

@@ -12,6 +12,7 @@ from escarmouche import __version__
 from escarmouche.core.fight_file import ChangedElsewhere
 from escarmouche.core.messages import Refusal
 from escarmouche.core.report import title_of
+from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.session import Session
 from escarmouche.gui.appearance import apply_settings
 from escarmouche.gui.controller import Controller
@@ -87,6 +88,14 @@ class MainWindow(QMainWindow):
         self.notice = Notice(self.look, self)
         self.menus.rename()
         self._build()
+
+    def show_rules(self, game: Ruleset) -> None:
+        from escarmouche.gui.dialogs.pages import rules_page
+
+        playing = self.controller if self.controller and self.controller.ruleset is game else None
+        rules_page(
+            self.look, game, playing.fight.options if playing else game.options(), self
+        ).show()
 
     def about(self) -> None:
         words = self.look.words

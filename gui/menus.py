@@ -59,7 +59,7 @@ class Menus(QObject):
         """Put every command and menu into the window's language."""
         words = self._window.look.words
         for name, action in self.actions.items():
-            action.setText(menu_text(words(f"command.{name}")))
+            action.setText(menu_text(words.render(COMMANDS[name].title)))
         for name, menu in self.menus.items():
             menu.setTitle(words(f"menu.{name}"))
             menu.clear()

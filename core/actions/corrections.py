@@ -17,6 +17,7 @@ from escarmouche.core.validation import Label, Name, Positive, Sentence, find_na
 
 #: Dice notation, kept as it was typed.
 Notation = Annotated[str, AfterValidator(lambda text: parse(text).text)]
+OptionalNotation = Annotated[str, AfterValidator(lambda text: text.strip() and parse(text).text)]
 #: Stands for the GM where a roll belongs to no combatant.
 GM = ""
 

@@ -25,7 +25,7 @@ def press_next(table: AnyTable, form: Form) -> None:
     table.ruleset.advance(table)
     after = table.fight.turn
     if after.round != before:
-        table.label = say("step.next_round", round=after.round)
+        table.label = table.label or say("step.next_round", round=after.round)
     elif after.active is not None:
         table.label = table.label or say("step.next_turn", actor=Who(after.active))
 

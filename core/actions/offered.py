@@ -17,18 +17,21 @@ _NOTE = Offer(
 def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
     """What the game offers this combatant, followed by what the GM can do at any time."""
     offers = [_harm(ruleset), _condition(fight), _NOTE] if fight.combatants else [_NOTE]
+    who = fight.combatants.get(actor or "")
     if fight.running:
-        bar = ruleset.display.bar(fight, fight.combatants.get(actor or ""))
+        bar = ruleset.display.bar(fight, who)
         decided = len({who.profile.side for who in fight.standing}) < 2
         offers.append(Offer("offer.end", "end", main=decided))
     elif fight.turn.ended:
         bar = Bar(say("hint.ended"))
         offers.append(Offer("offer.resume", "resume"))
+    elif fight.standing and ruleset.display.before_start:
+        bar = ruleset.display.before_start(fight, who)
     else:
         bar = Bar(say("hint.start" if fight.combatants else "hint.empty"))
     if not bar.offers:
         offers = [replace(offer, main=offer.main or offer.do != "end") for offer in offers]
-    default = bar.default or next((offer.name for offer in bar.offers), None)
+    default = bar.offers[0].name if bar.offers and bar.default is None else bar.default
     return replace(bar, offers=(*bar.offers, *offers), default=default)
 
 

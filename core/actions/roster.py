@@ -61,6 +61,7 @@ def leave(table: AnyTable, form: TargetsForm) -> None:
     table.change_turn(
         order=tuple(who for who in fight.turn.order if who in fight.combatants),
         acted=tuple(who for who in fight.turn.acted if who in fight.combatants),
+        group=tuple(who for who in fight.turn.group if who in fight.combatants),
     )
     table.label = say("step.leave", names=tuple(fight.name_of(who) for who in form.targets))
     if had_the_turn and fight.running and fight.standing:

@@ -38,6 +38,12 @@ def d6(count: int) -> Expression:
     return parse(f"{count}d6")
 
 
+def starred(count: int) -> Expression:
+    """So many D3*, as the dice that they make: two make a D6, and the D6s come first."""
+    sixes, odd = divmod(count, 2)
+    return parse("+".join([f"{sixes}D6"] * bool(sixes) + ["1D3"] * odd))
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.original = text
@@ -169,9 +175,5 @@ class _Parser:
         )
 
 
-def _paired(starred: int) -> Node:
-    """Two D3* make a D6; the D6s come first."""
-    sixes, odd = divmod(starred, 2)
-    if sixes and odd:
-        return Operation("+", Pool(sixes, 6), Pool(1, 3))
-    return Pool(sixes, 6) if sixes else Pool(1, 3)
+def _paired(count: int) -> Node:
+    return starred(count).root

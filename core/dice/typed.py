@@ -9,6 +9,8 @@ from escarmouche.core.validation import shown
 
 def read_typed(text: str, roll: Roll) -> Answer:
     """The answer that `text` gives to this roll. Refuses what could be read in two ways."""
+    # A separator, even a last one, says that these are faces.
+    listed = bool(re.search(r"[0-9][\s,;+./]", text))
     text = text.strip()
     if told := re.fullmatch(r"=\s*(-?[0-9]{1,9})", text):
         return _checked(roll, Answer(roll.reads, int(told[1])))
@@ -16,9 +18,13 @@ def read_typed(text: str, roll: Roll) -> Answer:
     for number in numbers or [text]:
         if not re.fullmatch(r"[0-9]{1,1000}", number):
             raise Refusal(say("dice.not_a_face", found=shown(number)))
-    if len(numbers) > 1 or roll.reads == "faces":
+    if listed or roll.reads == "faces":
         return _faces(numbers, roll)
     result = Answer(roll.reads, int(numbers[0]))
+    if roll.reads == "successes" and roll.dice.count == 1 and result.value in (0, 1):
+        if result.value:
+            raise Refusal(say("dice.ambiguous", text=text, faces="1,"))
+        return result
     try:
         faces = _faces(numbers, roll)
     except Refusal:

@@ -84,16 +84,18 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
     def refresh(self) -> None:
         fight = self._controller.fight
         # Besides its own combatant, this is all that a card may depend on.
-        names = [who.name for who in fight.combatants.values()]
+        names = [(who.name, who.status.out) for who in fight.combatants.values()]
         context = fight.options, fight.board, fight.turn.round, fight.turn.ended, names
         if context != self._context:
             self._context, self._sources = context, {}
         cards = {}
-        active = fight.active or fight.combatants.get(self._spotlit or "")
+        turn = fight.turn
+        acting = {turn.active, *turn.group} - {None} if fight.running else set()
+        acting = acting or {self._spotlit}
         for who in by_side(fight):
-            source = who.profile, who.sheet, who.status, who is active, who is fight.active
+            source = who.profile, who.sheet, who.status, who.id in acting, who is fight.active
             unchanged = self._sources.get(who.id) == source
-            cards[who.id] = self.cards[who.id] if unchanged else self._card(who, who is active)
+            cards[who.id] = self.cards[who.id] if unchanged else self._card(who, who.id in acting)
             self._sources[who.id] = source
         self.cards = cards
         rows: list[CardRow | FoldRow] = list(cards.values())
@@ -113,15 +115,11 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
             return self._words.render(text, fight.name_of)
 
         card = full_card(self._controller.ruleset, fight, who)
-        stats = tuple(
-            Figure(word(say("stat", label=s.label, value=s.value)), "muted", s.edit, word(s.label))
-            for s in card.stats
-        )
+        stats = tuple(Figure(word(s.text), "muted", s.edit, word(s.label)) for s in card.stats)
         badges = tuple(Figure(text := word(b.text), b.tone, b.edit, text) for b in card.badges)
         lines = [word(say("cards.name", name=who.name, side=side_name(side)))]
         lines += [word(gauge.text) for gauge in (card.gauge, card.pips) if gauge]
-        for stat in card.stats:
-            lines.append(word(say("change.value", field=stat.label, value=stat.explained)))
+        lines += [word(stat.explained) for stat in card.stats]
         lines += [badge.text for badge in badges]
         for condition in who.profile.conditions:
             if parts := tuple(conditions.describe(condition)):

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject
 
 from escarmouche.core.catalogue import Catalogue
 from escarmouche.core.commands import Command
-from escarmouche.core.display import Edit
+from escarmouche.core.display import Edit, OrderRow
+from escarmouche.core.messages import Refusal, say
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.models.cards import CardsModel
 from escarmouche.gui.models.rows import RowsModel
@@ -32,7 +33,17 @@ class TurnRow:
         return f"{self.score} {self.name}".strip(), self.state_text
 
 
-class InitiativeModel(RowsModel[TurnRow]):
+@dataclass(frozen=True, slots=True)
+class HeadingRow:
+    key: tuple[str, int]
+    text: str
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return (self.text,)
+
+
+class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
     def __init__(
         self, controller: Controller, cards: CardsModel, words: Catalogue, parent: QObject
     ) -> None:
@@ -40,18 +51,23 @@ class InitiativeModel(RowsModel[TurnRow]):
         self._controller = controller
         self._cards = cards
         self._words = words
+        self._places: list[OrderRow] = []
         cards.refreshed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         fight, words = self._controller.fight, self._words
         acted = set(fight.turn.acted)
-        rows = []
-        for place in self._controller.ruleset.display.order(fight):
+        rows: list[TurnRow | HeadingRow] = []
+        self._places = self._controller.ruleset.display.order(fight)
+        for number, place in enumerate(self._places):
+            score = "" if place.score is None else words.render(place.score, fight.name_of)
+            if place.who is None:
+                rows.append(HeadingRow((score, number), score))
+                continue
             card = self._cards.cards[place.who]
             state: State = "acted" if place.who in acted else "waiting"
             state = "active" if card.active else "out" if card.out else state
-            score = "" if place.score is None else words.render(place.score)
             fill = card.gauge.value / card.gauge.maximum
             text = words(f"initiative.{state}")
             rows.append(
@@ -61,10 +77,17 @@ class InitiativeModel(RowsModel[TurnRow]):
 
     def move_row(self, row: int, gap: int) -> None:
         """Put a row in the gap above row `gap`, as a correction by the GM."""
-        if gap in (row, row + 1) or not 0 <= gap <= len(self.rows):
+        places = self._places
+        if gap in (row, row + 1) or not 0 <= gap <= len(places) or places[row].who is None:
+            return
+        landing = places[max(0, gap - 1)].landing
+        if landing is None or places[row].landing is None:
+            self._controller.refused.emit(Refusal(say("initiative.fixed")), None)
             return
         placed = self._controller.fight.turn.order
-        before = next((each.key for each in self.rows[gap:] if each.key in placed), None)
-        self._controller.perform(
-            Command("reorder", {"actor": self.rows[row].key, "before": before})
+        following = (
+            each for each in places[gap:] if each.landing is not None and each.who in placed
         )
+        before = next((each.who for each in following), None)
+        args = {"actor": places[row].who, "before": before, **landing}
+        self._controller.perform(Command("reorder", args))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.commands import Command
-from escarmouche.core.draft import question_label
+from escarmouche.core.draft import at_the_table, question_label
 from escarmouche.core.engine import Asked
 from escarmouche.core.events import Noted
 from escarmouche.core.messages import Refusal, Text, say
@@ -81,19 +81,19 @@ class ActionBar(Panel):
         for part in (self.actor_line, self.offers, self.fields):
             part.setVisible(asked is None)
         self.cancel.setVisible(asked is not None)
-        self.next.setVisible(asked is None and not controller.fight.turn.ended)
+        is_next = composer.offer is not None and composer.offer.do in _ADVANCES
+        self.next.setVisible(asked is None and not controller.fight.turn.ended and not is_next)
         refusal = outlook if asked is None and isinstance(outlook, Refusal) else None
         if asked:
             self._present_draft(asked)
         else:
-            self._every_roll = False
             self.story.show_text("")
-            self.others.hide()
             self.actor_line.refresh()
             self.offers.refresh()
             self.fields.refresh(refusal.field[0] if refusal and refusal.field else None)
             self._asking = outlook.questions if isinstance(outlook, Asked) else ()
-            self._ask(self._asking)
+            single = len(self._asking) == 1
+            self._ask_some([q for q in self._asking if single or at_the_table(q, controller.fight)])
         self._present_refusal(refusal)
         ready = asked is not None or (composer.offer is not None and refusal is None)
         self.go.setVisible(ready)
@@ -125,6 +125,7 @@ class ActionBar(Panel):
                 return
             self.questions.forget()
             self.setFocus()
+            self._every_roll = False
             if controller.asked:
                 controller.answer(answers)
             else:
@@ -133,16 +134,20 @@ class ActionBar(Panel):
     def advance(self) -> None:
         """Start the fight, or press Next. It never skips a question that is open."""
         controller = self.controller
-        if controller.draft is None:
-            controller.perform(Command("next" if controller.fight.turn.round else "start"))
-        elif controller.draft.command.do in _ADVANCES:
+        offer = self.composer.offer
+        under_way = controller.draft.command.do if controller.draft else offer and offer.do
+        if under_way in _ADVANCES:
             self.submit()
+        elif controller.draft is None:
+            self._every_roll = False
+            controller.perform(Command("next" if controller.fight.turn.round else "start"))
         else:
             self.fault.show_text(self.look.words("bar.finish_first"))
 
     def escape(self) -> None:
         self.setFocus()
         self.questions.forget()
+        self._every_roll = False
         if self.controller.draft:
             self.controller.drop_draft()
         else:
@@ -163,6 +168,9 @@ class ActionBar(Panel):
             self.escape()
         elif starts_dice(event):
             self._take_digit(as_digits(event.text()))
+        elif event.text().upper() == self.look.words("bar.switch_key"):
+            for choice in () if self.controller.asked else self.fields.choices:
+                choice.cycle()
         else:
             offers = () if self.controller.asked else self.composer.bar.offers
             keys = {offer_key(self.look, offer): offer.name for offer in offers}
@@ -172,6 +180,8 @@ class ActionBar(Panel):
         return True
 
     def _take_digit(self, digit: str) -> None:
+        if self._asking and not self.questions.rows:
+            self._show_every_roll()
         if self.questions.fields:
             self.take_focus()
             next(field for field in self.questions.fields if field is self.focusWidget()).insert(
@@ -190,10 +200,7 @@ class ActionBar(Panel):
         assert draft is not None
         self._asking = asked.questions
         wanted = [q for q in asked.questions if draft.must_ask(q, asked.fight)]
-        others = [q for q in asked.questions if q not in wanted]
-        self._ask([*wanted, *others] if self._every_roll else wanted)
-        self.others.setVisible(bool(others) and not self._every_roll)
-        self.others.present(words("bar.others", count=len(others)))
+        self._ask_some(wanted)
         notes = [event.message for event in asked.events if isinstance(event, Noted)][-2:]
         choosing = all(isinstance(question, Choice) for question in wanted)
         lines = [*notes, say("bar.choose" if choosing else "bar.waiting")]
@@ -207,6 +214,18 @@ class ActionBar(Panel):
             for m in draft.dropped
         ]
         self.fault.show_text("\n".join(map(self._word, dropped)))
+
+    def _ask_some(self, wanted: Sequence[Question]) -> None:
+        """Show these questions, and the rolls that are the app's only if the GM asks for them."""
+        words = self.look.words
+        others = [question for question in self._asking if question not in wanted]
+        self._ask([*wanted, *others] if self._every_roll else wanted)
+        self.others.setVisible(bool(others) and not self._every_roll)
+        if others:
+            text = words("bar.others" if wanted else "bar.type_rolls", count=len(others))
+            cramped = len(wanted) == 1
+            self.others.present(words("bar.others_short", count=len(others)) if cramped else text)
+            self.others.setToolTip(text)
 
     def _ask(self, questions: Sequence[Question]) -> None:
         """One question stands beside the buttons; several unfold above them."""

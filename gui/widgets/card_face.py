@@ -45,7 +45,7 @@ def lay_out(look: Look, rect: QRect, card: CardRow) -> CardLayout:
     px = look.px
     compact = rect.height() < px(FULL_HEIGHT)
     left, width = rect.x() + px(9), rect.width() - 2 * px(9)
-    slack = 0 if compact else min(px(4), (rect.height() - px(FULL_HEIGHT)) // 7)
+    slack = 0 if compact else min(px(4 if card.pips else 1), (rect.height() - px(FULL_HEIGHT)) // 7)
     top, bottom = rect.y() + px(3 if compact else 5) + slack, rect.bottom() - px(3)
 
     def line(height: int, gap: int = 0) -> QRect:

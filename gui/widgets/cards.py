@@ -3,12 +3,12 @@
 from math import ceil
 
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QPen, QResizeEvent
 
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import Look
 from escarmouche.gui.models.cards import CardRow, CardsModel, Figure, FoldRow
-from escarmouche.gui.widgets.brush import CENTRE, WRAPS, Brush
+from escarmouche.gui.widgets.brush import CENTRE, WRAPS, Brush, painting
 from escarmouche.gui.widgets.card_face import (
     COMPACT_HEIGHT,
     FULL_HEIGHT,
@@ -27,6 +27,7 @@ _TALLEST = 150
 class CardsView(CombatantsView):
     def __init__(self, look: Look, model: CardsModel, controller: Controller) -> None:
         super().__init__(look, model, controller, look.words("cards.title"), "window")
+        self.draggable = controller.ruleset.display.drop is not None
         self.cards = model
         self.hint = look.words("cards.empty")
         self._active: str | None = None
@@ -95,6 +96,35 @@ class CardsView(CombatantsView):
         else:
             super().mouseDoubleClickEvent(event)
 
+    def dropped(self, number: int, point: QPoint) -> None:
+        if pair := self._dragged_pair(number, point):
+            drop, fight = self.controller.ruleset.display.drop, self.controller.fight
+            if drop:
+                self.controller.perform(drop(fight[pair[0]], fight[pair[1]]))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.drag:
+            number, point = self.drag
+            with painting(self.viewport(), self.look) as brush:
+                if pair := self._dragged_pair(number, point):
+                    brush.box(
+                        self._face(self.visualRect(self.cards.index_of(pair[1]))),
+                        None,
+                        "accent",
+                        8,
+                        3,
+                    )
+                brush.painter.setPen(QPen(self.look.colour("accent"), 3))
+                brush.painter.drawLine(self.visualRect(self.cards.index(number)).center(), point)
+
+    def _dragged_pair(self, number: int, point: QPoint) -> tuple[str, str] | None:
+        index = self.indexAt(point)
+        if not index.isValid() or index.row() == number:
+            return None
+        dragged, onto = self.cards.rows[number], self.cards.rows[index.row()]
+        return None if isinstance(onto, FoldRow) else (dragged.key, onto.key)
+
     def toggle_fallen(self) -> None:
         self.cards.toggle_fallen()
         self._fit()
@@ -109,7 +139,8 @@ class CardsView(CombatantsView):
 
     def _follow_fight(self) -> None:
         self._fit()
-        active = self.controller.fight.turn.active
+        turn = self.controller.fight.turn
+        active = turn.active or next(iter(turn.group), None)
         if active != self._active and active is not None:
             self.scrollTo(self.cards.index_of(active))
         self._active = active
@@ -126,5 +157,5 @@ class CardsView(CombatantsView):
         columns = min(most_columns, max(4, ceil(count / max(1, height // lowest))))
         lines = ceil(count / columns)
         self.tile(
-            columns, min(px(_TALLEST), max(lowest, height // max(4, lines))) if full else lowest
+            columns, min(px(_TALLEST), max(lowest, height // max(3, lines))) if full else lowest
         )

@@ -112,9 +112,8 @@ class FightView(QWidget):
         self._right.setFixedWidth(max(px(280), min(px(460), width * 25 // 100)))
 
     def _spotlight(self) -> None:
-        self.cards.cards.spotlight(
-            self.composer.bar.actor if self.controller.fight.running else None
-        )
+        bar = self.composer.bar
+        self.cards.cards.spotlight(bar.actor if bar.leads else None)
 
     def _harm(self, who: str) -> None:
         self.controller.select([who])

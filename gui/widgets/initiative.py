@@ -5,14 +5,14 @@ from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent
 
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import BASE, Look
-from escarmouche.gui.models.initiative import InitiativeModel
+from escarmouche.gui.models.initiative import HeadingRow, InitiativeModel, TurnRow
 from escarmouche.gui.widgets.brush import MARKER_INKS, RIGHT, Brush, painting
 from escarmouche.gui.widgets.number_editor import NumberEditor
 from escarmouche.gui.widgets.rows_view import CombatantsView
 
 _SIGNS = {"active": ("play", "accent"), "acted": ("check", "muted"), "out": ("out", "muted")}
 _SCORE_WIDTH = 30
-_LOWEST, _TALLEST = 26, 40
+_LOWEST, _TALLEST, _HEADING = 26, 40, 19
 
 
 class InitiativeView(CombatantsView):
@@ -21,14 +21,19 @@ class InitiativeView(CombatantsView):
         super().__init__(look, model, controller, look.words("initiative.title"), "panel")
         self.order = model
         self.hint = look.words("initiative.empty")
+        self.setUniformItemSizes(False)
         self._active: str | None = None
         controller.changed.connect(self._follow_fight)
 
     def row_size(self, number: int) -> QSize:
-        return QSize(1, self._height)
+        heading = isinstance(self.order.rows[number], HeadingRow)
+        return QSize(1, self.look.px(_HEADING) if heading else self._height)
 
     def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
         turn, px = self.order.rows[number], self.look.px
+        if isinstance(turn, HeadingRow):
+            brush.text(rect.adjusted(px(5), px(3), 0, 0), turn.text, "other", 10, True)
+            return
         active = turn.state == "active"
         if active or selected:
             ground, rim = ("active_card", "accent") if active else ("target_card", None)
@@ -51,7 +56,8 @@ class InitiativeView(CombatantsView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.drag:
-            y = self._gap_at(self.drag[1]) * self._height - self.verticalOffset()
+            gap = self._gap_at(self.drag[1])
+            y = self.visualRect(self.order.index(gap - 1)).bottom() + 1 if gap else 0
             with painting(self.viewport(), self.look) as brush:
                 brush.box(QRect(0, max(0, y - 2), self.viewport().width(), 3), "accent", radius=1)
 
@@ -65,35 +71,41 @@ class InitiativeView(CombatantsView):
 
     def correct(self, who: str) -> None:
         index = self.order.index_of(who)
-        if edit := self.order.rows[index.row()].edit:
-            words, turn = self.look.words, self.order.rows[index.row()]
+        turn, words = self.order.rows[index.row()], self.look.words
+        if isinstance(turn, TurnRow) and (edit := turn.edit):
             name = words("number.title", name=turn.name, figure=words("initiative.title"))
             NumberEditor(
                 self.look, self.controller, name, edit, self.viewport(), self.visualRect(index)
             )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (index := self.indexAt(event.position().toPoint())).isValid():
-            self.correct(self.order.rows[index.row()].key)
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and isinstance(turn := self.order.rows[index.row()], TurnRow):
+            self.correct(turn.key)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
     def _gap_at(self, point: QPoint) -> int:
-        gap = round((point.y() + self.verticalOffset()) / self._height)
-        return max(0, min(len(self.order.rows), gap))
+        middles = (
+            self.visualRect(self.order.index(n)).center().y() for n in range(len(self.order.rows))
+        )
+        return sum(middle < point.y() for middle in middles)
 
     def _follow_fight(self) -> None:
         self._fit()
-        active = self.controller.fight.turn.active
+        turn = self.controller.fight.turn
+        active = turn.active or next(iter(turn.group), None)
         if active != self._active:
             self.scrollTo(self.order.index_of(active) if active else self.order.index(0))
         self._active = active
 
     def _fit(self) -> None:
         px = self.look.px
-        height = self.height() // max(1, len(self.order.rows))
+        headings = sum(isinstance(row, HeadingRow) for row in self.order.rows)
+        room = self.height() - headings * px(_HEADING)
+        height = room // max(1, len(self.order.rows) - headings)
         if (height := max(px(_LOWEST), min(px(_TALLEST), height))) != self._height:
             self._height = height
             self.doItemsLayout()

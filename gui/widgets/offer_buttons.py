@@ -46,7 +46,7 @@ class ActorLine(QWidget):
     def refresh(self) -> None:
         composer, bar = self._composer, self._composer.bar
         fight = composer.controller.fight
-        self.actor.setVisible(fight.running)
+        self.actor.setVisible(fight.running or bar.actor is not None)
         name = fight.name_of(bar.actor) if bar.actor else self._look.words("bar.nobody")
         self.actor.present(name, kind="flat", ink="accent" if bar.actor else "")
         left, full = bar.budget or (0, 0)

@@ -1,222 +1,77 @@
 """The arguments of the chosen action: weapon, target, bonus and the like."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
-from escarmouche.core.messages import Text
+from escarmouche.core.messages import Who, say
 from escarmouche.core.offers import Field
-from escarmouche.core.validation import typed_number
 from escarmouche.gui.composer import Composer
-from escarmouche.gui.look import SMALL, Look
+from escarmouche.gui.look import Look
 from escarmouche.gui.widgets.controls import (
     CONTROL_HEIGHT,
-    ENTER_KEYS,
     Button,
-    Label,
-    MenuButton,
-    add_entry,
     chain_tabs,
-    line_edit,
-    mark_faulty,
-    row,
+)
+from escarmouche.gui.widgets.field_editors import (
+    EDITORS,
+    ChoiceEditor,
+    FieldEditor,
+    ShareEditor,
+    TypedEditor,
 )
 from escarmouche.gui.widgets.flow import Flow
 
-_STEPS = {Qt.Key.Key_Up.value: 1, Qt.Key.Key_Down.value: -1}
-
-
-class FieldEditor(QWidget):
-    """Shows one field of an offer, and gives the composer its new values."""
-
-    def __init__(self, look: Look, composer: Composer, field: Field) -> None:
-        super().__init__()
-        self.look, self.composer, self.field = look, composer, field
-        self.control: QWidget = self
-
-    def present(self, field: Field, value: Any, faulty: bool) -> None:
-        raise NotImplementedError
-
-    def word(self, text: Text) -> str:
-        return self.look.words.render(text, self.composer.controller.fight.name_of)
-
-    def give(self, value: object) -> None:
-        self.composer.give(self.field.name, value)
-
-
-class _Picker(MenuButton):
-    """Up and Down go through the options without opening the menu, and Enter goes on to roll."""
-
-    def __init__(
-        self, look: Look, fill: Callable[[QMenu], None], step: Callable[[int], None]
-    ) -> None:
-        super().__init__(look, "", fill)
-        self._step = step
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _STEPS:
-            self._step(-_STEPS[event.key()])
-        elif event.key() in ENTER_KEYS:
-            event.ignore()
-        else:
-            super().keyPressEvent(event)
-
-
-class PickEditor(FieldEditor):
-    def __init__(self, look: Look, composer: Composer, field: Field) -> None:
-        super().__init__(look, composer, field)
-        self.button = self.control = _Picker(look, self._fill, self._step)
-        self.button.setParent(self)
-        self.value: Any = None
-
-    def options(self) -> Sequence[tuple[str, str]]:
-        return [(option.value, self.word(option.label)) for option in self.field.options]
-
-    def caption(self) -> str:
-        return next((self.word(o.label) for o in self.field.options if o.value == self.value), "…")
-
-    def present(self, field: Field, value: Any, faulty: bool) -> None:
-        self.field, self.value = field, value
-        self.button.present(self.caption(), ink="bad" if faulty else "")
-        self.button.explain(self.word(field.label))
-        self.button.resize(self.sizeHint())
-
-    def sizeHint(self) -> QSize:
-        return self.button.sizeHint().boundedTo(QSize(self.look.px(270), 1000))
-
-    def is_chosen(self, value: str) -> bool:
-        return bool(value == self.value)
-
-    def _fill(self, menu: QMenu) -> None:
-        for value, label in self.options():
-            add_entry(menu, label, partial(self.give, value), on=self.is_chosen(value))
-
-    def _step(self, by: int) -> None:
-        values = [value for value, _ in self.options()]
-        at = next((n for n, value in enumerate(values) if self.is_chosen(value)), -1)
-        self.give(values[(at + by) % len(values)])
-
-
-class TargetEditor(PickEditor):
-    """Names the selected cards, and selects from a menu. With `targets`, an entry toggles."""
-
-    def __init__(self, look: Look, composer: Composer, field: Field) -> None:
-        super().__init__(look, composer, field)
-        self.button.glyph = "target"
-
-    @property
-    def selected(self) -> tuple[str, ...]:
-        selection = self.composer.controller.selection
-        return selection[-1:] if self.field.kind == "target" else selection
-
-    def options(self) -> Sequence[tuple[str, str]]:
-        return [(who.id, who.name) for who in self.composer.controller.fight.combatants.values()]
-
-    def caption(self) -> str:
-        names = tuple(map(self.composer.controller.fight.name_of, self.selected))
-        return self.word(names) or self.look.words("bar.pick", label=self.field.label)
-
-    def is_chosen(self, value: str) -> bool:
-        return value in self.selected
-
-    def give(self, value: object) -> None:
-        who = str(value)
-        others = [] if self.field.kind == "target" else [w for w in self.selected if w != who]
-        dropped = self.field.kind != "target" and who in self.selected
-        self.composer.controller.select(others if dropped else [*others, who])
-
-
-class TypedEditor(FieldEditor):
-    """A number or a text. What is typed goes to the rules as it is, and they say what is wrong."""
-
-    def __init__(self, look: Look, composer: Composer, field: Field) -> None:
-        super().__init__(look, composer, field)
-        self.label = Label(look, "", "muted", SMALL)
-        self.edit = self.control = line_edit(look, "")
-        self.edit.setFixedWidth(look.px(44 if field.kind == "number" else 170))
-        self.edit.textEdited.connect(self._edited)
-        self.suggest = MenuButton(look, "", self._fill)
-        self.suggest.explain(look.words("bar.suggestions"))
-        self.setLayout(row(look, self.label, self.edit, self.suggest, gap=4))
-        self._given: object = None
-
-    def present(self, field: Field, value: Any, faulty: bool) -> None:
-        self.field = field
-        self.label.show_text(self.word(field.label))
-        self.edit.setAccessibleName(self.label.text())
-        self.suggest.setVisible(bool(field.options))
-        if value != self._given or not self.edit.hasFocus():
-            self._given = value
-            label = next((self.word(o.label) for o in field.options if o.value == value), None)
-            self.edit.setText(label or ("" if value is None else str(value)))
-        mark_faulty(self.edit, faulty and bool(self.edit.text()))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _STEPS and isinstance(self._given, int):
-            self.give(max(self.field.low, min(self.field.high, self._given + _STEPS[event.key()])))
-        elif event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
-            event.ignore()
-
-    def _edited(self, text: str) -> None:
-        known = {self.word(o.label).casefold(): o.value for o in self.field.options}
-        self._given = known.get(text.strip().casefold(), text)
-        if self.field.kind == "number":
-            self._given = typed_number(text)
-        self.give(self._given)
-
-    def _fill(self, menu: QMenu) -> None:
-        for option in self.field.options:
-            add_entry(menu, self.word(option.label), partial(self.give, option.value))
-
-
-class FlagEditor(FieldEditor):
-    def __init__(self, look: Look, composer: Composer, field: Field) -> None:
-        super().__init__(look, composer, field)
-        self._on = False
-        self.button = self.control = Button(look, "", lambda: self.give(not self._on), icon="check")
-        self.button.setCheckable(True)
-        self.setLayout(row(look, self.button))
-
-    def present(self, field: Field, value: Any, faulty: bool) -> None:
-        self.field, self._on = field, bool(value)
-        self.button.setChecked(self._on)
-        self.button.glyph = "ticked" if value else "unticked"
-        self.button.present(self.word(field.label), kind="chosen" if value else "normal")
-
-
-EDITORS: dict[str, type[FieldEditor]] = {
-    "pick": PickEditor,
-    "target": TargetEditor,
-    "targets": TargetEditor,
-    "number": TypedEditor,
-    "text": TypedEditor,
-    "flag": FlagEditor,
-}
-
 
 class OfferFields(Flow):
+    """A target's share and his choice stand side by side; other choices come last."""
+
     def __init__(self, look: Look, composer: Composer) -> None:
         super().__init__(look, CONTROL_HEIGHT)
         self._look, self._composer = look, composer
         self._pool: dict[tuple[str, str], FieldEditor] = {}
+        self._share_pool: list[ShareEditor] = []
+        self._choice_pool: list[ChoiceEditor] = []
         self.editors: dict[str, FieldEditor] = {}
+        self.shares: dict[str, ShareEditor] = {}
+        self.choices: list[ChoiceEditor] = []
 
     def refresh(self, faulty: object) -> None:
-        offer, values = self._composer.offer, self._composer.values
-        before, self.editors = self.editors, {}
+        composer = self._composer
+        offer, values = composer.offer, composer.values
+        self.editors, self.shares = {}, {}
         for field in offer.shown_fields(values) if offer else ():
             if (editor := self._pool.get((field.kind, field.name))) is None:
-                editor = EDITORS[field.kind](self._look, self._composer, field)
+                editor = EDITORS[field.kind](self._look, composer, field)
                 self._pool[field.kind, field.name] = editor
             editor.present(field, values[field.name], field.name == faulty)
             self.editors[field.name] = editor
-        self.line_up(list(self.editors.values()))
-        if list(self.editors.values()) != list(before.values()):
-            chain_tabs(editor.control for editor in self.editors.values())
+            if field.kind == "shares":
+                self._present_shares(field, values[field.name] or {}, field.name == faulty)
+        while len(self._choice_pool) < len(composer.choices):
+            self._choice_pool.append(ChoiceEditor(self._look, composer))
+        self.choices = self._choice_pool[: len(composer.choices)]
+        for chooser, (choice, pick) in zip(self.choices, composer.choices.items(), strict=True):
+            chooser.present(choice, pick, named=choice.key.who not in self.shares)
+        items: list[QWidget] = list(self.editors.values())
+        for who, share in self.shares.items():
+            items += [share, *(each for each in self.choices if each.choice.key.who == who)]
+        items += [each for each in self.choices if each not in items]
+        reordered = items != self.items
+        self.line_up(items)
+        if reordered:
+            chain_tabs(control for item in items for control in _controls(item))
+
+    def _present_shares(self, field: Field, shares: Mapping[str, Any], faulty: bool) -> None:
+        for number, (who, count) in enumerate(shares.items()):
+            label = Who(who) if len(shares) > 1 else say("bar.share")
+            own = Field(field.name, "number", label, low=field.low, high=max(field.low, field.high))
+            if number == len(self._share_pool):
+                self._share_pool.append(ShareEditor(self._look, self._composer, own))
+            editor = self.shares[who] = self._share_pool[number]
+            editor.who = who
+            editor.present(own, count, faulty and not isinstance(count, int))
 
     def first_to_type(self) -> TypedEditor | None:
         """The field that the GM came to fill in, if the action has one."""
@@ -224,3 +79,7 @@ class OfferFields(Flow):
             if isinstance(editor, TypedEditor) and editor.field.typed_first:
                 return editor
         return None
+
+
+def _controls(item: QWidget) -> Sequence[QWidget]:
+    return [item.control] if isinstance(item, FieldEditor) else item.findChildren(Button)

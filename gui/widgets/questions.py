@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from escarmouche.core.dice.typed import read_typed
-from escarmouche.core.draft import question_label
+from escarmouche.core.draft import at_the_table, question_label
 from escarmouche.core.messages import Refusal, Text, say
 from escarmouche.core.questions import Answer, Choice, Key, Question, Roll
 from escarmouche.core.state import AnyFight
@@ -90,8 +90,8 @@ class QuestionRow(QWidget):
     def answer(self) -> Answer | None:
         """None leaves the roll to the app. Text that cannot be read is refused."""
         if isinstance(self.question, Roll):
-            text = self.field.text().strip()
-            return read_typed(text, self.question) if text else None
+            text = self.field.text()
+            return read_typed(text, self.question) if text.strip() else None
         return Answer("choice", self.chosen)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -101,7 +101,10 @@ class QuestionRow(QWidget):
         px, height = self._look.px, self.height()
         options = [button for button in self.options if not button.isHidden()]
         needed = sum(b.sizeHint().width() + px(4) for b in options) or self.faces.width() + px(56)
-        left = min(px(190), max(px(90), min(self.width() * 2 // 5, self.width() - needed - px(8))))
+        left = min(
+            px(190 if self.width() < px(600) else 270),
+            max(px(90), min(self.width() * 2 // 5, self.width() - needed - px(8))),
+        )
         self.title.setGeometry(0, 0, left - px(4), height // 2 + 1)
         self.detail.setGeometry(0, height // 2 + 1, left - px(4), height // 2 - 1)
         self.field.setGeometry(left, 0, self.width() - left - self.faces.width() - px(5), height)
@@ -116,7 +119,7 @@ class QuestionRow(QWidget):
         faces, dice = self.field.text().split(), self.question.dice
         explodes = any(pool.explodes for pool in dice.pools)
         owed = dice.count + (faces.count(str(self.faces.sides)) if explodes else 0)
-        self.field.setText(" ".join([*(faces if len(faces) < owed else ()), str(face)]))
+        self.field.setText(" ".join([*(faces if len(faces) < owed else ()), f"{face} "]))
         self.field.setFocus()
 
     def _text_changed(self) -> None:
@@ -160,8 +163,7 @@ class QuestionPanel(QScrollArea):
                 detail = ""
                 labels = [word(label) for label in question.labels]
             else:
-                roller = fight.combatants.get(question.roller)
-                how = "bar.at_table" if roller and roller.profile.real_dice else "bar.by_app"
+                how = "bar.at_table" if at_the_table(question, fight) else "bar.by_app"
                 detail = word(say(how, dice=question.caption or question.dice.text))
             row.ask(question, word(question_label(ruleset, question.key)), detail, labels)
             self.rows.append(row)

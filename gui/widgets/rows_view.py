@@ -105,6 +105,7 @@ class CombatantsView(RowsView):
     ) -> None:
         super().__init__(look, model, name, ground)
         self.controller = controller
+        self.draggable = True
         #: The row being dragged, and where the pointer is.
         self.drag: tuple[int, QPoint] | None = None
         self._selected_before: tuple[str, ...] = ()
@@ -134,7 +135,7 @@ class CombatantsView(RowsView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        if self._pressed and event.buttons() & Qt.MouseButton.LeftButton:
+        if self.draggable and self._pressed and event.buttons() & Qt.MouseButton.LeftButton:
             distance = (point - self._pressed[1]).manhattanLength()
             if self.drag or distance >= QApplication.startDragDistance():
                 self.drag = self._pressed[0], point

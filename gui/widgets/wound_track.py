@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import SMALL, Look
 from escarmouche.gui.models.wounds import WoundsModel
+from escarmouche.gui.widgets.body_figure import BodyFigure
 from escarmouche.gui.widgets.brush import RIGHT, Brush, painting
 from escarmouche.gui.widgets.controls import Button, Label, Panel, add_entry, popup_menu
 from escarmouche.gui.widgets.number_editor import NumberEditor
@@ -29,26 +30,29 @@ class BlowsView(RowsView):
         self.wounds = model
         self._controller = controller
         self.setFixedHeight(look.px(4 * _LINE))
+        self.setUniformItemSizes(False)
         model.rowsInserted.connect(self.scrollToBottom)
 
     def row_size(self, number: int) -> QSize:
-        return QSize(1, self.look.px(_LINE))
+        """A long sum takes a line of its own."""
+        long = self.look.width(
+            self.wounds.rows[number].breakdown, SMALL
+        ) > self.width() - self.look.px(190)
+        return QSize(1, self.look.px(_LINE + 12 if long else _LINE))
 
     def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
         line, look, px = self.wounds.rows[number], self.look, self.look.px
         taken, absorbed = line.blow.taken, line.blow.absorbed
-        rect = rect.adjusted(0, 0, -px(_REMOVE_WIDTH), 0)
+        under = rect.adjusted(0, px(_LINE - 3), 0, 0) if rect.height() > px(_LINE) else None
+        rect = QRect(rect.x(), rect.y(), rect.width() - px(_REMOVE_WIDTH), px(_LINE))
         brush.icon(QRect(rect.right() + px(7), rect.y(), px(14), rect.height()), "bin", "muted", 13)
         label = QRect(rect.x(), rect.y(), px(76), rect.height())
-        brush.text(label, line.label, "plain" if taken else "muted")
-        sum_width = min(look.width(line.breakdown, SMALL), rect.width() - px(110))
-        brush.text(
-            rect.adjusted(rect.width() - sum_width, 0, 0, 0),
-            line.breakdown,
-            "muted",
-            SMALL,
-            align=RIGHT,
-        )
+        brush.name(label, line.label, "plain" if taken else "muted")
+        sum_width = 0 if under else look.width(line.breakdown, SMALL)
+        if under:
+            brush.text(under, line.breakdown, "muted", SMALL)
+        else:
+            brush.text(rect, line.breakdown, "muted", SMALL, align=RIGHT)
         room = rect.adjusted(px(80), px(5), -sum_width - px(6), -px(5))
         step = min(px(13), room.width() // max(1, taken + absorbed))
         if step >= px(6):
@@ -124,7 +128,10 @@ class WoundTrack(Panel):
         self._legend = _Legend(look)
         self.heading.addWidget(self.summary)
         self.heading.addWidget(self.add_button)
+        self.figure = BodyFigure(look)
+        self.column.addWidget(self.figure)
         self.column.addWidget(self.view)
+        self.figure.hide()
         self.column.addWidget(self._legend)
         self._model.refreshed.connect(self._refresh)
         self._refresh()
@@ -139,6 +146,10 @@ class WoundTrack(Panel):
         self.title.show_text(title.upper())
         self.summary.show_text(words.render(track.summary) if track else "")
         self.add_button.setEnabled(who is not None)
+        if track and track.zones and self.figure.isHidden():
+            self.figure.show()
+            self.view.setFixedHeight(self.look.px(2 * _LINE + 2))
+        self.figure.present(track.zones if track else ())
         hint = words("wounds.none" if who else "wounds.empty")
         if hint != self.view.hint:
             self.view.hint = hint

@@ -28,7 +28,7 @@ def test_both_languages_have_the_same_keys_with_the_same_arguments():
 def test_every_key_written_in_the_source_is_in_the_catalogues():
     text = "\n".join(path.read_text(encoding="utf-8") for path in SOURCES)
     keys = set(re.findall(r'\b(?:say|words)\(\s*"([\w.]+)"', text))
-    keys |= {f"command.{name}" for name in COMMANDS}
+    keys |= {command.title.key for command in COMMANDS.values()}
     assert len(keys) > 200
     assert [key for key in keys if key not in EN and f"{key}.other" not in EN] == []
 
@@ -38,6 +38,7 @@ def test_every_key_written_in_the_source_is_in_the_catalogues():
 def test_no_two_actions_of_a_game_share_a_key(game, words):
     pattern = rf"({game.id}\.)?offer\.\w+\.key"
     letters = [text for key, text in words.templates.items() if re.fullmatch(pattern, key)]
+    letters.append(words("bar.switch_key"))
     assert len(letters) == len(set(letters)) > 3
 
 

@@ -16,9 +16,9 @@ def random_command(ruleset, fight, random):
     if not ids or luck < 0.02:
         name = f"{random.choice(WORDS)} {random.randrange(99)}"
         return Command("join", {"name": name, "sheet": {ruleset.main_field: 9}})
-    if luck < 0.27 or not fight.turn.round:
+    if luck < 0.27 and (fight.turn.round or luck < 0.06):
         return Command("resume" if fight.turn.ended else "next" if fight.turn.round else "start")
-    if luck < 0.37:
+    if 0.27 < luck < 0.37:
         return random.choice(_corrections(ruleset, fight, fight[random.choice(ids)], random))
     bar = full_bar(ruleset, fight, random.choice(ids) if luck < 0.5 else None)
     offer = random.choices(bar.offers, [6 if o.name == bar.default else 1 for o in bar.offers])[0]
@@ -56,6 +56,8 @@ def _value(field, ids, random):
         return random.choice(ids)
     if field.kind == "targets":
         return random.sample(ids, random.randint(1, min(3, len(ids))))
+    if field.kind == "shares":
+        return dict.fromkeys(random.sample(ids, random.randint(1, min(2, len(ids)))), 1)
     if field.kind == "pick":
         return random.choice(field.options).value
     if field.kind == "flag":

@@ -1,6 +1,7 @@
 """Skeranan: Breath wears down, and damage is read from the attack's own dice."""
 
 from escarmouche.core import turns
+from escarmouche.core.commands import AmendWound
 from escarmouche.core.ruleset import Action, Display, Ruleset
 from escarmouche.core.rulesets.skeranan import bar, cards, corrections, declarations, rounds, wounds
 from escarmouche.core.rulesets.skeranan.actions import DEEDS
@@ -16,7 +17,7 @@ SKERANAN = Ruleset(
         **{name: declarations.on_his_turn(name) for name in DEEDS},
         "declare": Action(declarations.Declare, declarations.declare),
         "undeclare": Action(declarations.Undeclare, declarations.undeclare),
-        "wound": Action(corrections.AmendWound, corrections.amend_wound),
+        "wound": Action(AmendWound, corrections.amend_wound),
     },
     display=Display(
         phases=cards.PHASES,

@@ -12,7 +12,6 @@ from escarmouche.core.messages import Refusal, Sum, Term, add_up, say
 from escarmouche.core.rulesets.skeranan import attacks, forms, rolls, wounds
 from escarmouche.core.rulesets.skeranan.defence import COVER, term
 from escarmouche.core.rulesets.skeranan.status import ACTIONS_PER_ROUND, Fighter, Table
-from escarmouche.core.state import Condition
 from escarmouche.core.table import roll_for
 
 SIMPLE, COMPLEX = 1, ACTIONS_PER_ROUND
@@ -55,7 +54,7 @@ def cast(table: Table, who: Fighter, form: forms.Spell) -> None:
     if form.target is None:
         if form.effect != "note":
             raise Refusal(say("invalid.missing"), field=("target",))
-        table.note(say("skeranan.log.spell", actor=who.ref, name=form.name), form.text or None)
+        table.note(say("log.spell", actor=who.ref, name=form.name), form.text or None)
         return
     target = table.fight[form.target]
     details = [say("log.note", text=form.text)] if form.text else []
@@ -67,16 +66,13 @@ def cast(table: Table, who: Fighter, form: forms.Spell) -> None:
         blow = Sum((Term(form.amount),))
         severity = wounds.wound(table, target, form.wound, blow, armour=form.armour)
         details += [wounds.last_wound(target), severity]
-    headline = say("skeranan.log.spell_on", actor=who.ref, name=form.name, target=target.ref)
-    table.note(headline, *details)
+    headline = say("log.spell_on", actor=who.ref, name=form.name, target=target.ref)
+    strikes = [wounds.last_strike(who, target)] if form.effect == "wound" else []
+    table.note(headline, *details, strikes=strikes)
     if form.effect == "wound":
         wounds.fall_if_beaten(table, target)
     elif form.effect == "condition":
-        last_round = conditions.for_rounds(table.fight, form.rounds) if form.rounds else None
-        condition = Condition(
-            name=form.name, until="rounds" if form.rounds else "removed", last_round=last_round
-        )
-        conditions.inflict(table, target, condition)
+        conditions.inflict(table, target, conditions.lasting(table.fight, form.name, form.rounds))
 
 
 def catch_breath(table: Table, who: Fighter, form: ActorForm) -> None:

@@ -2,7 +2,7 @@
 
 from escarmouche.core import turns
 from escarmouche.core.conditions import modifiers
-from escarmouche.core.events import Throw
+from escarmouche.core.events import Strike, Throw
 from escarmouche.core.messages import Refusal, Sum, Term, add_up, say
 from escarmouche.core.rulesets.skeranan import rolls, wounds
 from escarmouche.core.rulesets.skeranan.damage import parse_code
@@ -43,7 +43,11 @@ def attack(table: Table, who: Fighter, form: Attack, technique: Technique = _NO_
     breath = wounds.lose_breath(table, target, add_up(taken).total) if taken else None
     if not hit:
         table.note(
-            say("log.miss", actor=who.ref, target=target.ref), contest, breath, throws=[throw]
+            say("log.miss", actor=who.ref, target=target.ref),
+            contest,
+            breath,
+            throws=[throw],
+            strikes=[Strike(who.id, target.id, False)],
         )
         return
     blow = add_up(
@@ -56,7 +60,9 @@ def attack(table: Table, who: Fighter, form: Attack, technique: Technique = _NO_
     result = say(
         "skeranan.log.hit", actor=who.ref, target=target.ref, wound=wounds.last_wound(target)
     )
-    table.note(result, contest, breath, severity, throws=[throw])
+    table.note(
+        result, contest, breath, severity, throws=[throw], strikes=[wounds.last_strike(who, target)]
+    )
     wounds.fall_if_beaten(table, target)
 
 

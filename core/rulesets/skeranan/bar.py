@@ -69,7 +69,7 @@ def _actions(fight: Scene, who: Fighter) -> Iterator[tuple[str, tuple[Field, ...
     yield "take_cover", ()
     yield "spell", _spell()
     yield "stand_up", ()
-    dice = Field("roll", "text", say("field.dice"), f"{fight.options.roll_dice}d6")
+    dice = Field("roll", "text", say("field.dice"), f"{fight.options.roll_dice}d6", short=True)
     yield "skill", (Field("text", "text", _label("skill"), "", typed_first=True), dice)
 
 
@@ -114,13 +114,13 @@ def _spell() -> tuple[Field, ...]:
 
     sized, aimed = only("drain", "restore", "wound"), only("drain", "restore", "wound", "condition")
     return (
-        Field("name", "text", _label("spell"), "", typed_first=True),
-        Field("effect", "pick", _label("effect"), "note", effects),
+        Field("name", "text", say("field.spell"), "", typed_first=True),
+        Field("effect", "pick", say("field.effect"), "note", effects),
         Field("target", "target", say("field.target"), when=aimed, friendly=True),
         Field("amount", "number", say("field.amount"), 1, low=1, high=9999, when=sized),
         Field("wound", "text", _label("harm_kind"), CONTUSION, WOUND_OPTIONS, when=only("wound")),
         Field("armour", "flag", say("field.armour"), True, when=only("wound")),
-        Field("rounds", "number", _label("rounds"), 0, low=0, when=only("condition")),
+        Field("rounds", "number", say("field.lasts"), 0, low=0, when=only("condition")),
         Field("text", "text", say("field.note"), "", when=only("note")),
     )
 

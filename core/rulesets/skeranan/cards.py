@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from escarmouche.core.commands import Command
 from escarmouche.core.display import (
     Badge,
     Blow,
     Card,
-    Edit,
     Gauge,
     Stat,
     Switch,
     Track,
+    actions_badge,
+    amendable_blow,
+    flag_switches,
     set_status,
     sheet_edit,
+    sheet_figures,
     status_edit,
 )
 from escarmouche.core.messages import Text, say
@@ -68,13 +70,8 @@ def track(fight: Scene, who: Fighter) -> Track:
 
 def summary(who: Fighter) -> tuple[Text, ...]:
     sheet = who.sheet
-    figures = [
-        say("stat", label=say(f"skeranan.sheet.{name}.label"), value=value)
-        for name, value in sheet
-        if isinstance(value, int) and value
-    ]
     techniques = (say("skeranan.technique", name=each.name) for each in sheet.techniques)
-    return (*figures, *map(weapon_text, sheet.weapons), *techniques)
+    return (*sheet_figures("skeranan", sheet), *map(weapon_text, sheet.weapons), *techniques)
 
 
 def public_status(fight: Scene, who: Fighter) -> dict[str, Any]:
@@ -97,9 +94,7 @@ def _badges(fight: Scene, who: Fighter) -> list[Badge]:
         return [Badge(say(f"skeranan.status.fate.{status.fate or 'wounds'}"))]
     badges = []
     if fight.active is who:
-        left = status.actions_left
-        text = say("badge.actions", count=left)
-        badges.append(Badge(text, "accent", status_edit(who, "actions_left", left), passing=True))
+        badges.append(actions_badge(who))
     elif status.declared:
         badges.append(
             Badge(say("skeranan.badge.declared", count=len(status.declared)), passing=True)
@@ -121,11 +116,7 @@ def _badges(fight: Scene, who: Fighter) -> list[Badge]:
 
 def _switches(who: Fighter) -> list[Switch]:
     status = who.status
-    flags = {"prone": status.prone, "cover": status.cover, "out": status.out}
-    switches = [
-        Switch(say(f"skeranan.status.{name}.label"), on, set_status(who, **{name: not on}))
-        for name, on in flags.items()
-    ]
+    switches = flag_switches("skeranan", who, "prone", "cover", "out")
     for fate in ("surrender", "knocked_out", "dead"):
         on = status.fate == fate
         command = set_status(who, fate=None if on else fate)
@@ -134,16 +125,8 @@ def _switches(who: Fighter) -> list[Switch]:
 
 
 def _blow(who: Fighter, number: int, wound: Wound) -> Blow:
-    def amend(severity: int | None) -> Command:
-        return Command("wound", {"actor": who.id, "number": number, "severity": severity})
-
     taken, absorbed = wound.severity, wound.absorbed
     breakdown = say("skeranan.track.sum", gross=taken + absorbed, absorbed=absorbed, taken=taken)
-    return Blow(
-        wound_name(wound.type),
-        taken,
-        absorbed,
-        breakdown if absorbed else taken,
-        Edit(taken, amend),
-        amend(None),
+    return amendable_blow(
+        who, number, wound_name(wound.type), taken, absorbed, breakdown if absorbed else taken
     )

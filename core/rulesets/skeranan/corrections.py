@@ -7,15 +7,13 @@ from pydantic import Field
 
 from escarmouche.core import turns
 from escarmouche.core.actions.changes import note_changes, revised
-from escarmouche.core.commands import ActorForm
+from escarmouche.core.commands import AmendWound
 from escarmouche.core.messages import Refusal, say
 from escarmouche.core.rulesets.skeranan import rounds, wounds
 from escarmouche.core.rulesets.skeranan.defence import melee_defence
 from escarmouche.core.rulesets.skeranan.sheet import Sheet, wound_name
 from escarmouche.core.rulesets.skeranan.status import Fate, Fighter, Table, Wound
-from escarmouche.core.validation import Amount, Model, Positive, Score, Whole
-
-Figure = Annotated[Whole, Field(ge=-99_999, le=99_999)]
+from escarmouche.core.validation import Amount, Figure, Model, Score
 
 
 class Correctable(Model):
@@ -37,8 +35,6 @@ class Correctable(Model):
 def correct(table: Table, who: Fighter, values: Mapping[str, Any]) -> None:
     before = _correctable(table, who)
     wanted = revised(before, values, "values")
-    if "initiative" in values and wanted.initiative is None:
-        raise Refusal(say("invalid.missing"), field=("values", "initiative"))
     table.change(who, **{name: getattr(wanted, name) for name in values if name != "defence"})
     if "out" in values and not wanted.out:
         table.change(who, fate=None)
@@ -47,20 +43,12 @@ def correct(table: Table, who: Fighter, values: Mapping[str, Any]) -> None:
     if "defence" in values:
         gap = wanted.defence - melee_defence(table.options, who).total
         table.change(who, defence_correction=who.status.defence_correction + gap)
-    if wanted.initiative != before.initiative and table.fight.turn.round:
-        placing = turns.place if who.id in table.fight.turn.order else turns.admit
-        placing(table, [who], rounds.rank)
+    if "initiative" in values:
+        turns.follow_initiative(table, who, before.initiative, rounds.rank)
     after = before.patched({name: getattr(wanted, name) for name in values})
     note_changes(table, say("log.corrected", who=who.ref), "skeranan.status", before, after)
     if "wounds" in values and not values.keys() & {"out", "fate"}:
         wounds.review(table, who)
-
-
-class AmendWound(ActorForm):
-    """Gives the wound at this line of the track a new severity, or removes it without one."""
-
-    number: Positive
-    severity: Amount | None = None
 
 
 def amend_wound(table: Table, form: AmendWound) -> None:

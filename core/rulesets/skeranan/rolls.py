@@ -1,5 +1,6 @@
 """The roll that attacks and active defence share."""
 
+from escarmouche.core import validation
 from escarmouche.core.conditions import modifiers
 from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.dice.notation import d6
@@ -9,7 +10,7 @@ from escarmouche.core.rulesets.skeranan.forms import Rolled
 from escarmouche.core.rulesets.skeranan.sheet import FISTS, Weapon
 from escarmouche.core.rulesets.skeranan.status import Fighter, Table
 from escarmouche.core.table import roll_for
-from escarmouche.core.validation import find_named, unknown
+from escarmouche.core.validation import find_named
 
 
 def arsenal(who: Fighter) -> tuple[Weapon, ...]:
@@ -22,10 +23,7 @@ def weapon_in_hand(who: Fighter) -> Weapon:
 
 
 def weapon_named(who: Fighter, name: str) -> Weapon:
-    if weapon := find_named(arsenal(who), name):
-        return weapon
-    known = (weapon.name for weapon in arsenal(who))
-    raise unknown("refused.unknown_weapon", name, known).under("weapon")
+    return validation.weapon_named(arsenal(who), name)
 
 
 def career(who: Fighter, weapon: Weapon | None) -> Term:

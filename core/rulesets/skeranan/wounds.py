@@ -1,5 +1,6 @@
 """Losing Breath, taking wounds through armour, and falling."""
 
+from escarmouche.core.events import Strike
 from escarmouche.core.messages import Message, Sum, Term, add_up, say
 from escarmouche.core.ruleset import Harm
 from escarmouche.core.rulesets.skeranan.defence import term
@@ -39,6 +40,11 @@ def last_wound(who: Fighter) -> Message:
     return say(key, type=wound_name(taken.type), severity=taken.severity)
 
 
+def last_strike(attacker: Fighter | None, who: Fighter) -> Strike:
+    taken = who.status.wounds[-1]
+    return Strike(attacker.id if attacker else None, who.id, True, taken.severity, taken.absorbed)
+
+
 def over_the_limit(who: Fighter) -> bool:
     # House rule: out once the severities add up to the limit, unless the limit is 0.
     return 0 < who.sheet.wound_limit <= who.status.severity
@@ -64,5 +70,10 @@ def review(table: Table, who: Fighter) -> None:
 def improvise(table: Table, who: Fighter, harm: Harm) -> None:
     blow = Sum((Term(harm.amount),))
     severity = wound(table, who, harm.kind or CONTUSION, blow, armour=harm.armour)
-    table.note(say("skeranan.log.harm", who=who.ref, wound=last_wound(who)), severity, style="gm")
+    table.note(
+        say("skeranan.log.harm", who=who.ref, wound=last_wound(who)),
+        severity,
+        style="gm",
+        strikes=[last_strike(None, who)],
+    )
     fall_if_beaten(table, who)

@@ -1,0 +1,45 @@
+"""A game's rules as the app applies them, each with whose rule it is.
+
+In the catalogue, `{game}.rules.{section}.title` is followed by `{origin}_{number}` entries.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from escarmouche.core.actions.changes import worded
+from escarmouche.core.catalogue import Catalogue
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.validation import Model, origin_of
+
+ORIGINS = ("game", "reading", "community", "house")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    #: Each rule's origin and its text.
+    rules: list[tuple[str, str]]
+
+
+def sections(ruleset: Ruleset, options: Model, words: Catalogue) -> Iterator[Section]:
+    yield from _written(f"{ruleset.id}.rules.", words)
+    prefix, fields = f"{ruleset.id}.option", ruleset.options.model_fields
+    lines = [
+        (origin_of(field) or "game", f"{words.render(line)}. {words(f'{prefix}.{name}.help')}")
+        for line, (name, field) in zip(worded(prefix, options, fields), fields.items(), strict=True)
+    ]
+    if lines:
+        yield Section(words("report.options"), lines)
+    yield from _written("rules.", words)
+
+
+def _written(prefix: str, words: Catalogue) -> list[Section]:
+    found: list[Section] = []
+    for key, text in words.templates.items():
+        if key.startswith(prefix):
+            name = key.rpartition(".")[2]
+            if name == "title":
+                found.append(Section(text, []))
+            else:
+                found[-1].rules.append((name.partition("_")[0], text))
+    return found

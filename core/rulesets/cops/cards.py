@@ -1,0 +1,197 @@
+"""How a C.O.P.S. combatant shows on his card, in the order, on the wound track and in reports."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from escarmouche.core import hit_points
+from escarmouche.core.commands import Command
+from escarmouche.core.display import (
+    Badge,
+    Card,
+    Edit,
+    OrderRow,
+    Stat,
+    Switch,
+    Track,
+    Zone,
+    amendable_blow,
+    flag_switches,
+    sheet_figures,
+    status_edit,
+)
+from escarmouche.core.messages import Text, Who, say
+from escarmouche.core.rulesets.cops import engagements, melee, rounds, shots
+from escarmouche.core.rulesets.cops.hits import blow_sum
+from escarmouche.core.rulesets.cops.sheet import Armour, weapon_name, weapon_text, zone_name
+from escarmouche.core.rulesets.cops.status import (
+    DECLARATION,
+    MELEE,
+    PHASES,
+    Fighter,
+    Scene,
+    ammunition,
+    contact_weapon,
+    is_badly_hurt,
+    is_dead,
+)
+
+ROUND = {
+    name: say(f"cops.phase.{name}") for name in (DECLARATION, "-2", "-1", "0", MELEE, "1", "2")
+}
+_PUBLIC = ("hp", "attitude", "phase", "stunned", "out", "adrenaline", "seniority", "stabilised")
+
+
+def card(fight: Scene, who: Fighter) -> Card:
+    return Card(
+        gauge=hit_points.gauge(who, floor=None),
+        stats=tuple(_stats(fight, who)),
+        badges=tuple(_badges(fight, who)),
+        switches=tuple(_switches(fight, who)),
+    )
+
+
+def order(fight: Scene) -> list[OrderRow]:
+    """By phase, with each engagement after phase 0. An empty phase is left out."""
+    engaged = {who for each in fight.board.engagements for who in each.members}
+    free, rows = [who for who in rounds.in_order(fight) if who.id not in engaged], []
+    for phase in PHASES:
+        landing = {"phase": phase}
+        if present := [who for who in free if who.status.phase == phase]:
+            rows.append(
+                OrderRow(None, say("cops.order.phase", phase=ROUND[str(phase)]), landing=landing)
+            )
+            rows += [OrderRow(who.id, landing=landing) for who in present]
+        for each in fight.board.engagements if phase == 0 else ():
+            key = "cops.order.cramped" if each.cramped else "cops.order.melee"
+            rows.append(OrderRow(None, say(key, who=Who(each.defender)), landing=None))
+            rows.append(OrderRow(each.defender, landing=None))
+            chosen = engagements.struck(fight, each).id
+            for who in each.assailants:
+                sign = say("cops.order.struck" if who == chosen else "cops.order.assailant")
+                rows.append(OrderRow(who, sign, landing=None))
+    listed = {row.who for row in rows}
+    return rows + [OrderRow(who, landing=None) for who in fight.combatants if who not in listed]
+
+
+def track(fight: Scene, who: Fighter) -> Track:
+    blows = who.status.blows
+    zones = tuple(
+        Zone(
+            name,
+            zone_name(name),
+            getattr(who.sheet.armour, name),
+            sum(blow.taken for blow in blows if blow.zone == name),
+            sum(blow.absorbed for blow in blows if blow.zone == name),
+        )
+        for name in Armour.model_fields
+    )
+    lines = tuple(
+        amendable_blow(who, number, zone_name(blow.zone), blow.taken, blow.absorbed, blow_sum(blow))
+        for number, blow in enumerate(blows, 1)
+    )
+    return Track(hit_points.gauge(who, floor=None).text, lines, say("cops.card.absorbed"), zones)
+
+
+def summary(who: Fighter) -> tuple[Text, ...]:
+    sheet = who.sheet
+    worn = (
+        say("cops.card.worn", zone=zone_name(zone), dice=dice)
+        for zone, dice in sheet.armour
+        if dice
+    )
+    return (*sheet_figures("cops", sheet), *worn, *map(weapon_text, sheet.weapons))
+
+
+def public_status(fight: Scene, who: Fighter) -> dict[str, Any]:
+    ammo = {w.name: ammunition(who, w) for w in who.sheet.firearms if w.ammo is not None}
+    return {
+        **{name: getattr(who.status, name) for name in _PUBLIC},
+        "dead": is_dead(who),
+        "ammo": ammo,
+    }
+
+
+def _stats(fight: Scene, who: Fighter) -> Iterator[Stat]:
+    status = who.status
+    attitude = say(f"cops.status.attitude.{status.attitude}")
+    phase = status_edit(who, "phase", status.phase, low=PHASES[0], high=PHASES[-1])
+    yield Stat(say("cops.card.phase"), ROUND[str(status.phase)], phase)
+    yield Stat("", attitude)
+    engagement = engagements.engagement_of(fight, who.id)
+    if who.sheet.firearms and not engagement:
+        weapon = shots.firearm(who)
+        if (left := ammunition(who, weapon)) is not None and weapon.ammo is not None:
+            edit = Edit(
+                left,
+                lambda new: Command("ammo", {"actor": who.id, "weapon": weapon.name, "left": new}),
+            )
+            yield Stat(
+                say("cops.card.rounds"),
+                left,
+                edit,
+                say("cops.card.ammo", weapon=weapon.name, left=left, full=weapon.ammo),
+            )
+    else:
+        pool = melee.melee_pool(fight, who, engagement)
+        dice = say("cops.dice", count=pool.size, skill=pool.skill)
+        yield Stat(
+            "",
+            dice,
+            breakdown=say("change.value", field=weapon_name(contact_weapon(who)), value=pool.dice),
+        )
+    for name in ("adrenaline", "seniority"):
+        if getattr(who.sheet, name) or getattr(status, name):
+            left = getattr(status, name)
+            yield Stat(say(f"cops.card.{name}"), left, status_edit(who, name, left))
+
+
+def _badges(fight: Scene, who: Fighter) -> Iterator[Badge]:
+    status = who.status
+    if status.out:
+        if status.bleeding_since is not None:
+            state = "dead" if is_dead(who) else "stabilised" if status.stabilised else "bleeding"
+        else:
+            state = "out" if status.shocked_since is None else "shocked"
+        yield Badge(say(f"cops.badge.{state}"), "bad" if state == "bleeding" else "plain")
+        return
+    if engagement := engagements.engagement_of(fight, who.id):
+        defends = engagement.defender == who.id
+        foe = engagements.struck(fight, engagement).ref if defends else Who(engagement.defender)
+        others = len(engagements.standing_assailants(fight, engagement)) - 1 if defends else 0
+        key = "cops.badge.outnumbered" if others else "cops.badge.engaged"
+        yield Badge(say(key, who=foe, others=others), "accent", passing=True)
+    if status.stunned:
+        yield Badge(say("cops.status.stunned.label"), "bad")
+    if is_badly_hurt(who):
+        yield Badge(say("cops.badge.hurt"), "bad")
+    if status.shaken or status.slowed:
+        yield Badge(say("cops.badge.slowed"), passing=True)
+    if status.extra_dice or status.extra_successes:
+        yield Badge(
+            say("cops.badge.extra", dice=status.extra_dice, successes=status.extra_successes),
+            "good",
+        )
+
+
+def _switches(fight: Scene, who: Fighter) -> Iterator[Switch]:
+    yield from flag_switches("cops", who, "stunned", "stabilised", "out")
+    if len(weapons := who.sheet.contact_weapons) > 1:
+        for weapon in weapons:
+            ready = Command("ready", {"actor": who.id, "weapon": weapon.name})
+            yield Switch(
+                say("cops.card.ready", weapon=weapon_name(weapon)),
+                weapon == contact_weapon(who),
+                ready,
+            )
+    if engagement := engagements.engagement_of(fight, who.id):
+        terms = engagement.model_dump(exclude={"done"})
+        yield Switch(say("cops.card.engaged"), True, Command("disengage", {"actor": who.id}))
+        cramped = Command("engage", {**terms, "cramped": not engagement.cramped})
+        yield Switch(say("cops.field.cramped"), engagement.cramped, cramped)
+        standing, chosen = (
+            engagements.standing_assailants(fight, engagement),
+            engagements.struck(fight, engagement),
+        )
+        for each in standing if len(standing) > 1 else ():
+            label = say("cops.card.strikes", who=Who(engagement.defender), target=each.ref)
+            yield Switch(label, each is chosen, Command("engage", {**terms, "strikes": each.id}))

@@ -1,0 +1,167 @@
+"""The round: declaration, phases from −2 to +2, and all close combat at the end of phase 0."""
+
+from collections.abc import Sequence
+
+from escarmouche.core import conditions, turns
+from escarmouche.core.actions import flow
+from escarmouche.core.commands import ActorForm, TargetsForm
+from escarmouche.core.messages import Who, say
+from escarmouche.core.rulesets.cops import engagements, injuries, melee
+from escarmouche.core.rulesets.cops.status import (
+    ATTITUDES,
+    DECLARATION,
+    MELEE,
+    Attitude,
+    Engagement,
+    Fighter,
+    Phase,
+    Scene,
+    Table,
+    earliest_phase,
+)
+from escarmouche.core.validation import Model
+
+
+class Stance(Model):
+    """What is left out carries over."""
+
+    attitude: Attitude | None = None
+    phase: Phase | None = None
+
+
+class Declare(ActorForm, Stance):
+    pass
+
+
+class DeclareAll(TargetsForm, Stance):
+    pass
+
+
+class Reorder(flow.Reorder):
+    phase: Phase | None = None
+
+
+def rank(who: Fighter) -> tuple[int, int, int]:
+    """Within a phase: the higher Reflexes, then the more aggressive."""
+    return who.status.phase, -who.sheet.reflexes, -ATTITUDES[who.status.attitude]
+
+
+def in_order(fight: Scene) -> list[Fighter]:
+    """The order, in which dragging can move someone only within his phase."""
+    return sorted(map(fight.__getitem__, fight.turn.order), key=lambda who: who.status.phase)
+
+
+def declare(table: Table, form: Declare) -> None:
+    _declare(table, table.fight[form.actor], form)
+
+
+def declare_all(table: Table, form: DeclareAll) -> None:
+    for who in form.targets:
+        _declare(table, table.fight[who], form)
+
+
+def reorder(table: Table, form: Reorder) -> None:
+    """Dragging someone into another phase declares it."""
+    who = table.fight[form.actor]
+    if form.phase not in (None, who.status.phase):
+        _declare(table, who, Stance(phase=form.phase))
+    flow.reorder(table, form)
+    table.change_turn(order=tuple(each.id for each in in_order(table.fight)))
+
+
+def start(table: Table) -> None:
+    turns.place(table, table.fight.standing, rank)
+    turns.open_round(table, DECLARATION)
+
+
+def settle(table: Table) -> None:
+    fight = table.fight
+    if newcomers := turns.unplaced(fight):
+        turns.admit(table, newcomers, rank)
+        if fight.turn.phase == MELEE:
+            late = (who.id for who in newcomers if who.status.phase <= 0)
+            table.change_turn(acted=(*fight.turn.acted, *late))
+    if fight.board.engagements:
+        engagements.store(table, fight.board.engagements)
+
+
+def advance(table: Table) -> None:
+    """Each engagement is a turn of its own, which Next resolves."""
+    fight = table.fight
+    engagements.store(table, fight.board.engagements)
+    if fight.turn.group and (current := engagements.engagement_of(fight, fight.turn.group[0])):
+        _fight_out(table, current)
+    turns.close_turn(table)
+    acted = set(fight.turn.acted)
+    waiting = [who for who in in_order(fight) if who.id not in acted]
+    if _give_turn(table, [who for who in waiting if who.status.phase <= 0]):
+        return
+    if pending := next((each for each in fight.board.engagements if not each.done), None):
+        table.change_turn(phase=MELEE, group=engagements.fighters(fight, pending))
+        table.label = table.label or say("cops.step.next_melee", who=Who(pending.defender))
+        for who in fight.turn.group:
+            if who not in acted:
+                conditions.turn_begins(table, who)
+    elif not _give_turn(table, [who for who in waiting if who.status.phase > 0]):
+        _next_round(table)
+
+
+def _declare(table: Table, who: Fighter, stance: Stance) -> None:
+    turns.require_running(table)
+    turns.require_standing(table, who)
+    if stance.phase is not None:
+        earliest = earliest_phase(who.sheet, slowed=who.status.slowed)
+        by_shock = earliest > earliest_phase(who.sheet)
+        key = "cops.refused.slowed" if by_shock else "cops.refused.phase"
+        table.require(
+            stance.phase >= earliest,
+            say(key, who=who.ref, phase=earliest, reflexes=who.sheet.reflexes),
+        )
+        table.change(who, phase=stance.phase)
+    table.change(who, attitude=stance.attitude or who.status.attitude)
+    turns.place(table, [who], rank)
+    attitude = say(f"cops.status.attitude.{who.status.attitude}")
+    phase = say(f"cops.phase.{who.status.phase}")
+    table.note(say("cops.log.declare", actor=who.ref, attitude=attitude, phase=phase))
+
+
+def _fight_out(table: Table, engagement: Engagement) -> None:
+    fight, group = table.fight, table.fight.turn.group
+    melee.exchange(table, engagement)
+    table.label = say("cops.step.exchange", who=Who(engagement.defender))
+    for who in group:
+        if who not in fight.turn.acted:
+            conditions.turn_ends(table, who)
+    table.change_turn(group=(), acted=tuple(dict.fromkeys((*fight.turn.acted, *group))))
+    marked = (e.patched({"done": True}) if e == engagement else e for e in fight.board.engagements)
+    engagements.store(table, marked)
+
+
+def _give_turn(table: Table, waiting: Sequence[Fighter]) -> bool:
+    """House rule: a fighter in an engagement has no other turn."""
+    for who in waiting:
+        engagement = None if who.status.out else engagements.engagement_of(table.fight, who.id)
+        if engagement and not engagement.done:
+            table.change(who, passed=True)
+        elif engagement or who.status.out or who.status.passed:
+            turns.pass_over(table, who)
+        else:
+            table.change_turn(phase=str(who.status.phase))
+            turns.open_turn(table, who)
+            return True
+    return False
+
+
+def _next_round(table: Table) -> None:
+    fight = table.fight
+    injuries.end_of_round(table)
+    for who in fight.combatants.values():
+        status = who.status
+        table.change(
+            who, shots=0, busy=False, passed=False, fought=False, slowed=status.shaken, shaken=False
+        )
+        if status.shaken and status.phase < 0:
+            table.change(who, phase=0)
+            turns.place(table, [who], rank)
+    engagements.store(table, (each.patched({"done": False}) for each in fight.board.engagements))
+    turns.open_round(table, DECLARATION)

@@ -1,0 +1,68 @@
+"""Attacks (A) and magic attacks (AM) as the budget of a turn, and the penalty of dodging."""
+
+from typing import Literal
+
+from escarmouche.core.messages import Message, Term, say
+from escarmouche.core.rulesets.klaewyss.sheet import term
+from escarmouche.core.rulesets.klaewyss.status import Fighter, Options, Table
+
+Pool = Literal["attack", "magic", "either"]
+
+
+def available(options: Options, who: Fighter, pool: Pool = "either") -> int:
+    """Attacks need A points, spells AM points, and other actions either."""
+    attacks, magic = who.status.actions_left, who.status.magic_left
+    if pool != "either":
+        return attacks if pool == "attack" else magic
+    return max(attacks, magic) if options.action_pools == "linked" else attacks + magic
+
+
+def spend(table: Table, who: Fighter, cost: int = 1, pool: Pool = "either") -> None:
+    left = available(table.options, who, pool)
+    table.require(left >= cost, _shortage(who, pool, cost, left))
+    attacks, magic = who.status.actions_left, who.status.magic_left
+    if table.options.action_pools == "linked":
+        # Reading: any action lowers both.
+        attacks, magic = attacks - cost, magic - cost
+    elif pool == "magic":
+        magic -= cost
+    else:
+        magic -= max(0, cost - attacks) if pool == "either" else 0
+        attacks -= cost
+    table.change(who, actions_left=max(0, attacks), magic_left=max(0, magic))
+    table.change_part(None, "board", under_way=True)
+
+
+def refill(table: Table, who: Fighter) -> None:
+    """A new round's actions, less those borrowed."""
+    sheet, borrowed = who.sheet, who.status.borrowed
+    linked = table.options.action_pools == "linked"
+    from_magic = borrowed if linked else max(0, borrowed - sheet.attacks)
+    attacks, magic = max(0, sheet.attacks - borrowed), max(0, sheet.magic_attacks - from_magic)
+    table.change(who, actions_left=attacks, magic_left=magic, borrowed=0)
+
+
+def take_penalty(table: Table, who: Fighter) -> Term:
+    """Reading: the whole penalty comes off one roll, in whatever round, and only then clears."""
+    penalty = term("penalty", -who.status.action_penalty)
+    table.change(who, action_penalty=0)
+    return penalty
+
+
+def warn_if_mixed(
+    table: Table, who: Fighter, *, attacked: bool = False, cast: bool = False
+) -> None:
+    """The game advises against attacking and casting in one round, and does not forbid it."""
+    status = who.status
+    attacked, cast = attacked or status.attacked, cast or status.cast
+    if attacked and cast and not (status.attacked and status.cast):
+        table.note(say("klaewyss.log.mixed", who=who.ref))
+    table.change(who, attacked=attacked, cast=cast)
+
+
+def _shortage(who: Fighter, pool: Pool, cost: int, left: int) -> Message:
+    if left:
+        return say("klaewyss.refused.too_few", who=who.ref, count=left, needed=cost)
+    return say(
+        "klaewyss.refused.no_magic" if pool == "magic" else "refused.no_action_left", who=who.ref
+    )

@@ -1,0 +1,155 @@
+"""How a Klaewyss combatant shows on his card, in the order, on the wound track and in reports."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from escarmouche.core import hit_points, turns
+from escarmouche.core.display import (
+    Badge,
+    Card,
+    OrderRow,
+    Stat,
+    Switch,
+    Track,
+    actions_badge,
+    amendable_blow,
+    flag_switches,
+    set_status,
+    sheet_edit,
+    sheet_figures,
+    status_edit,
+)
+from escarmouche.core.messages import Message, Text, Who, say
+from escarmouche.core.rulesets.klaewyss.attacks import dodge_goal
+from escarmouche.core.rulesets.klaewyss.sheet import weapon_text
+from escarmouche.core.rulesets.klaewyss.status import HELD, TURNS, Fighter, Position, Scene, parry
+from escarmouche.core.rulesets.klaewyss.wounds import blow_sum
+
+PHASES = {name: say(f"klaewyss.phase.{name}") for name in (TURNS, HELD)}
+_PUBLIC = (
+    "hp",
+    "initiative",
+    "actions_left",
+    "magic_left",
+    "action_penalty",
+    "surrounded",
+    "position",
+    "out",
+)
+
+
+def card(fight: Scene, who: Fighter) -> Card:
+    sheet, position = who.sheet, who.status.position
+    positions = [
+        Switch(_position(each), each == position, set_status(who, position=each))
+        for each in get_args(Position)
+    ]
+    return Card(
+        gauge=hit_points.gauge(who, floor=0),
+        stats=(
+            Stat(say("klaewyss.card.parry"), parry(who), status_edit(who, "parry", parry(who))),
+            Stat(say("klaewyss.card.defence"), sheet.defence, sheet_edit(who, "defence")),
+            Stat(say("klaewyss.card.armour"), sheet.armour, sheet_edit(who, "armour")),
+            _next_dodge(who),
+        ),
+        badges=tuple(_badges(fight, who)),
+        switches=(*flag_switches("klaewyss", who, "surrounded", "out"), *positions),
+    )
+
+
+def order(fight: Scene) -> list[OrderRow]:
+    rows = turns.initiative_rows(fight)
+    shooters = {
+        each.who: each.score for each in fight.board.shooters if each.who in fight.combatants
+    }
+    if not shooters:
+        return rows
+    return [
+        OrderRow(None, say("klaewyss.phase.volley")),
+        *(OrderRow(who, score) for who, score in shooters.items()),
+        OrderRow(None, say("klaewyss.phase.others")),
+        *(row for row in rows if row.who not in shooters),
+    ]
+
+
+def track(fight: Scene, who: Fighter) -> Track:
+    blows = tuple(
+        amendable_blow(
+            who,
+            number,
+            Who(blow.attacker) if blow.attacker else say("hp.blow"),
+            blow.taken,
+            blow.absorbed,
+            blow_sum(blow),
+        )
+        for number, blow in enumerate(who.status.blows, 1)
+    )
+    return Track(hit_points.gauge(who, floor=0).text, blows, say("klaewyss.card.absorbed"))
+
+
+def summary(who: Fighter) -> tuple[Text, ...]:
+    return (*sheet_figures("klaewyss", who.sheet), *map(weapon_text, who.sheet.weapons))
+
+
+def public_status(fight: Scene, who: Fighter) -> dict[str, Any]:
+    return {**{name: getattr(who.status, name) for name in _PUBLIC}, "parry": parry(who)}
+
+
+def _position(name: str) -> Message:
+    return say(f"klaewyss.status.position.{name}")
+
+
+def _next_dodge(who: Fighter) -> Stat:
+    """Its dice depend on the attacker's A, so they are shown as a formula."""
+    extra, done, goal = who.status.dodges_this_round, who.status.dodges_this_fight, dodge_goal(who)
+    dice = (
+        say("klaewyss.card.dodge_dice_more", extra=extra)
+        if extra
+        else say("klaewyss.card.dodge_dice")
+    )
+    return Stat(
+        say("klaewyss.card.dodge"),
+        say("klaewyss.card.dodge_value", dice=dice, goal=goal.total),
+        breakdown=say("klaewyss.card.dodge_sum", dice=dice, goal=goal, done=done),
+    )
+
+
+def _badges(fight: Scene, who: Fighter) -> Iterator[Badge]:
+    status = who.status
+    if status.out:
+        yield Badge(say("klaewyss.status.out.label"))
+        return
+    if fight.active is who:
+        yield actions_badge(who)
+        if who.sheet.magic_attacks:
+            edit = status_edit(who, "magic_left", status.magic_left)
+            yield Badge(
+                say("klaewyss.badge.magic", value=status.magic_left), "accent", edit, passing=True
+            )
+    elif status.holding:
+        edit = status_edit(who, "actions_left", status.actions_left)
+        yield Badge(
+            say("klaewyss.badge.holding", value=status.actions_left), edit=edit, passing=True
+        )
+    for name in ("action_penalty", "borrowed"):
+        if value := getattr(status, name):
+            yield Badge(
+                say(f"klaewyss.badge.{name}", count=value), "bad", status_edit(who, name, value)
+            )
+    for catch in status.catches[-1:]:
+        key = "klaewyss.badge.parry" if catch.lowers_parry else "klaewyss.badge.caught"
+        yield Badge(say(key), "bad")
+    if status.surrounded:
+        yield Badge(
+            say("klaewyss.badge.stuck" if status.stuck else "klaewyss.status.surrounded.label"),
+            "bad",
+        )
+    if status.position != "contact":
+        yield Badge(_position(status.position), "good")
+    if count := status.dodges_this_fight:
+        yield Badge(
+            say("klaewyss.badge.dodges", count=count),
+            edit=status_edit(who, "dodges_this_fight", count),
+        )
+    if status.head_start:
+        yield Badge(say("klaewyss.badge.head_start", bonus=status.head_start), "good")

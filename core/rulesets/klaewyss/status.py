@@ -1,0 +1,100 @@
+"""What Klaewyss keeps during a fight, and its options."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from escarmouche.core import table
+from escarmouche.core.hit_points import Hurt
+from escarmouche.core.rulesets.klaewyss.sheet import Sheet
+from escarmouche.core.state import BaseStatus, Combatant, Fight
+from escarmouche.core.validation import HOUSE, READING, Amount, Model, Score, Tally, Whole
+
+TURNS, HELD = "turns", "held"
+
+Position = Literal["contact", "disengaged", "at_range", "escaped"]
+#: What stood between a blow and its victim.
+Guard = Literal["flat", "per_parry", "dodge", "none"]
+
+
+class Options(Model):
+    armour_formula: Annotated[Literal["flat", "per_parry"], READING] = "flat"
+    delay: Annotated[Literal["any_time", "round_start"], READING] = "any_time"
+    action_pools: Annotated[Literal["linked", "separate"], READING] = "linked"
+    pursuit_tie: Annotated[Literal["pursuer", "fugitive"], HOUSE] = "pursuer"
+    max_targets: Annotated[Annotated[Whole, Field(ge=1, le=99)] | None, HOUSE] = None
+
+
+class Blow(Hurt):
+    """The figures that the wound track shows, as they stood when the blow landed."""
+
+    attacker: str | None
+    guard: Guard
+    defence: Score
+    parry: Score
+    armour: Score
+
+
+class Catch(Model):
+    """A failed flight. It lowers Parade to 1, or else gives that pursuer one more attack."""
+
+    pursuer: str
+    lowers_parry: bool
+    last_round: int
+
+
+class Status(BaseStatus):
+    hp: Amount
+    actions_left: Score
+    magic_left: Score
+    initiative: Tally | None = None
+    action_penalty: Tally = 0
+    surrounded: bool = False
+    position: Position = "contact"
+    blows: tuple[Blow, ...] = ()
+    dodges_this_round: Tally = 0
+    dodges_this_fight: Tally = 0
+    #: Actions taken out of the next round to pursue.
+    borrowed: Tally = 0
+    catches: tuple[Catch, ...] = ()
+    #: The Parade that the GM has given him in place of the sheet's.
+    parry_set: Score | None = None
+    #: What his next initiative roll gains from a flight.
+    head_start: Score = 0
+    #: Whether he got away with no action left, and so cannot withdraw.
+    breathless: bool = False
+    stuck: bool = False
+    free_flight: bool = False
+    delayed: bool = False
+    holding: bool = False
+    attacked: bool = False
+    cast: bool = False
+    #: Before contact: the projectiles that he has shot, and whether he has run instead.
+    shots: Tally = 0
+    ran: bool = False
+    last_weapon: str | None = None
+    last_target: str | None = None
+
+
+class Shooter(Model):
+    who: str
+    score: Tally
+    done: bool = False
+
+
+class Board(Model):
+    #: Whether anyone has acted in this round.
+    under_way: bool = False
+    #: Those who shoot before contact, in their order.
+    shooters: tuple[Shooter, ...] = ()
+
+
+Fighter: TypeAlias = Combatant[Sheet, Status]
+Scene: TypeAlias = Fight[Sheet, Status, Options, Board]
+Table: TypeAlias = table.Table[Sheet, Status, Options, Board]
+
+
+def parry(who: Fighter) -> int:
+    """His Parade as it stands now."""
+    usual = who.sheet.parry if who.status.parry_set is None else who.status.parry_set
+    return min(1, usual) if any(catch.lowers_parry for catch in who.status.catches) else usual

@@ -1,0 +1,54 @@
+"""Pages to read beside the fight. They never block it."""
+
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QFrame, QTextBrowser, QVBoxLayout, QWidget
+
+from escarmouche.core.rules_page import ORIGINS, sections
+from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.validation import Model
+from escarmouche.gui.look import BASE, Look
+
+_INKS = {"game": "good", "reading": "party", "community": "accent", "house": "other"}
+
+
+class Page(QDialog):
+    def __init__(self, look: Look, title: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.browser = QTextBrowser()
+        self.browser.setFrameShape(QFrame.Shape.NoFrame)
+        self.browser.setFont(look.font(BASE + 1))
+        self.browser.document().setDocumentMargin(look.px(18))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.browser)
+        self.resize(
+            QSize(look.px(820), look.px(760)).boundedTo(self.screen().availableSize() * 0.88)
+        )
+
+
+def rules_page(look: Look, ruleset: Ruleset, options: Model, parent: QWidget) -> Page:
+    words = look.words
+
+    def line(origin: str, text: str) -> str:
+        colour, tag = getattr(look.colours, _INKS[origin]), escape(words(f"origin.{origin}"))
+        width = look.px(150)
+        return (
+            f'<tr><td width="{width}" style="color:{colour}">{tag}</td><td>{escape(text)}</td></tr>'
+        )
+
+    def table(rules: list[tuple[str, str]]) -> str:
+        return f'<table cellpadding="3">{"".join(line(*rule) for rule in rules)}</table>'
+
+    parts = list(sections(ruleset, options, words))
+    used = {origin for part in parts for origin, _ in part.rules}
+    title = words("command.rules", game=words(f"{ruleset.id}.name"))
+    html = [f"<h1>{escape(title)}</h1><p>{escape(words(f'{ruleset.id}.credit'))}</p>"]
+    html.append(table([(each, words(f"origin_help.{each}")) for each in ORIGINS if each in used]))
+    html += [f"<h2>{escape(part.title)}</h2>{table(part.rules)}" for part in parts]
+    page = Page(look, title, parent)
+    page.browser.setHtml("".join(html))
+    return page
