@@ -1,4 +1,4 @@
-"""The wound track of the card last picked, or else of the one who acts."""
+"""The wound track of the card last picked, else of who was just hit, else of who acts."""
 
 from dataclasses import dataclass
 
@@ -38,7 +38,10 @@ class WoundsModel(RowsModel[BlowRow]):
 
     def refresh(self) -> None:
         fight, render = self._controller.fight, self._words.render
-        self.who = fight.combatants.get(self._controller.inspected or "") or fight.active
+        history = self._controller.session.history
+        hit = [s.target for note in history.line[history.head].notes for s in note.strikes if s.hit]
+        wanted = self._controller.inspected, *hit[::-1], fight.turn.active, *fight.turn.group
+        self.who = next((fight[who] for who in wanted if who and who in fight.combatants), None)
         self.track = self._controller.ruleset.display.track(fight, self.who) if self.who else None
         self.show(
             [

@@ -15,6 +15,8 @@ class Flow(QWidget):
         super().__init__()
         self._gap, self._line = look.px(5), look.px(line_height)
         self.items: list[QWidget] = []
+        #: The items that are kept on the line of the one that follows.
+        self.leaders: Sequence[QWidget] = ()
         self.setFixedHeight(self._line)
 
     def line_up(self, items: Sequence[QWidget]) -> None:
@@ -35,10 +37,10 @@ class Flow(QWidget):
 
     def _arrange(self) -> None:
         x = y = 0
-        for item in self.items:
-            width = min(item.sizeHint().width(), item.maximumWidth(), self.width())
-            width = max(width, item.minimumWidth())
-            if x and x + width > self.width():
+        widths = [min(i.sizeHint().width(), i.maximumWidth(), self.width()) for i in self.items]
+        for number, (item, width) in enumerate(zip(self.items, widths, strict=True)):
+            needed = sum(widths[number : number + 2]) + self._gap if item in self.leaders else width
+            if x and x + needed > self.width():
                 x, y = 0, y + self._line + self._gap
             item.setGeometry(x, y, width, self._line)
             x += width + self._gap

@@ -59,6 +59,7 @@ class OfferFields(Flow):
             items += [share, *(each for each in self.choices if each.choice.key.who == who)]
         items += [each for each in self.choices if each not in items]
         reordered = items != self.items
+        self.leaders = list(self.shares.values())
         self.line_up(items)
         if reordered:
             chain_tabs(control for item in items for control in _controls(item))

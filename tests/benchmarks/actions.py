@@ -43,13 +43,15 @@ def ready_to_attack(gm):
     controller = gm.view.controller
     while True:
         gm.press("Space")
+        while controller.asked:
+            gm.press("Return")
         actor = controller.fight.active
         if actor and not actor.profile.real_dice:
             foes = (
                 w for w in controller.fight.standing if w is not actor and not w.profile.real_dice
             )
             controller.select([next(foes).id])
-            if gm.settle().bar.go.isVisible():
+            if gm.settle().bar.go.isVisible() and gm.view.composer.offer.do in ("attack", "shoot"):
                 return
 
 
