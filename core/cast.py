@@ -12,8 +12,12 @@ from escarmouche.core.state import AnyCombatant, AnyFight
 def full_card(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Card:
     card = ruleset.display.card(fight, who)
     badges = [Badge(conditions.badge_text(fight, each)) for each in who.profile.conditions]
-    if who.profile.hidden:
-        badges.append(Badge(say("profile.hidden.label")))
+    flags = {
+        "hidden": who.profile.hidden,
+        "reserve": who.profile.reserve,
+        "surprised": fight.is_surprised(who),
+    }
+    badges += [Badge(say(f"profile.{name}.label")) for name, on in flags.items() if on]
     return replace(card, badges=(*card.badges, *badges)) if badges else card
 
 

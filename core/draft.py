@@ -19,6 +19,8 @@ class Draft:
         self.command = command
         #: The answers given up, and not given again, because the fight changed under them.
         self.dropped: list[Misfit] = []
+        #: Whether the GM has left all that remains to the app.
+        self.automatic = False
         self._random = random
         self._known: dict[Key, Answer] = {}
         self._batches: list[tuple[Key, ...]] = []
@@ -35,7 +37,8 @@ class Draft:
 
     def must_ask(self, question: Question, fight: AnyFight) -> bool:
         """Choices and real dice are the GM's to give, and so is an answer that no longer fits."""
-        return at_the_table(question, fight) or any(m.key == question.key for m in self.dropped)
+        lost = any(misfit.key == question.key for misfit in self.dropped)
+        return not self.automatic and (lost or at_the_table(question, fight))
 
     def run(self, ruleset: Ruleset, fight: AnyFight) -> Result:
         self.dropped = [misfit for misfit in self.dropped if misfit.key not in self._known]
@@ -60,9 +63,9 @@ def question_label(ruleset: Ruleset, key: Key) -> Message:
     """What a roll or a choice is called, with whom it concerns."""
     if not key.who:
         return say("question.roll")
-    if key.what == "initiative":
+    if key.what.partition("#")[0] == "initiative":
         return say("question.initiative", who=Who(key.who))
     others = {"other": Who(key.other)} if key.other else {}
-    what, _, number = key.what.partition("#")
+    what, *numbers = key.what.split("#")
     label = say(f"{ruleset.id}.question.{what}", who=Who(key.who), **others)
-    return say("question.numbered", question=label, number=int(number)) if number else label
+    return say("question.numbered", question=label, number=".".join(numbers)) if numbers else label

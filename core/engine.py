@@ -97,8 +97,10 @@ def new_fight(
     title: str = "",
     options: Mapping[str, Any] | None = None,
     combatants: Sequence[Any] = (),
+    *,
+    mustered: bool = False,
 ) -> Done:
-    """The first step of a fight, which cannot be undone."""
+    """The first step of a fight, which cannot be undone. `mustered` names get their numbers."""
     try:
         chosen = validated(ruleset.options, options or {})
     except Refusal as refusal:
@@ -108,7 +110,10 @@ def new_fight(
     table = Table(ruleset, fold.first_state(ruleset, began), Answers(_NO_DICE))
     for number, entry in enumerate(combatants, 1):
         try:
-            roster.join(table, validated(roster.Join, entry))
+            if mustered:
+                roster.muster(table, validated(roster.Muster, {"combatants": [entry]}))
+            else:
+                roster.join(table, validated(roster.Join, entry))
         except Refusal as refusal:
             name = shown(entry.get("name", "?")) if isinstance(entry, dict) else "?"
             raise refusal.at(say("place.combatant", number=number, name=name)) from None

@@ -8,7 +8,7 @@ from escarmouche.core.messages import Message, Text
 
 Part = Literal["profile", "sheet", "status", "about", "options", "board", "turn"]
 Tone = Literal["plain", "good", "bad", "accent"]
-Style = Literal["line", "round", "gm"]
+Style = Literal["line", "round", "gm", "summary"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,13 +98,14 @@ class Strike:
 
 @dataclass(frozen=True, slots=True)
 class Noted:
-    """A line of the log, with the sums behind it."""
+    """A line of the log, with its sums. A `folded` one stands under its step's summary."""
 
     message: Message
     details: tuple[Text, ...] = ()
     throws: tuple[Throw, ...] = ()
     style: Style = "line"
     strikes: tuple[Strike, ...] = ()
+    folded: bool = False
     tag: Literal["noted"] = "noted"
 
 

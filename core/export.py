@@ -54,12 +54,16 @@ def _plain(layout: Callable[[Iterable[Block]], str]) -> Writer:
 PLAIN_WRITERS = {".txt": _plain(as_text), ".md": _plain(as_markdown)}
 
 
+def require_not_a_fight(path: Path) -> None:
+    if is_fight_file(path):
+        raise Refusal(say("file.is_a_fight"), places=(str(path),))
+
+
 def export(
     blocks: Sequence[Block], words: Catalogue, path: Path, writers: Mapping[str, Writer]
 ) -> None:
     """Write with the writer that the extension names. A failure leaves no file behind."""
-    if is_fight_file(path):
-        raise Refusal(say("file.is_a_fight"), places=(str(path),))
+    require_not_a_fight(path)
     writer = writers.get(path.suffix.lower())
     if writer is None:
         raise Refusal(say("file.extension", extensions=tuple(writers)), places=(str(path),))

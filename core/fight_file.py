@@ -151,7 +151,7 @@ class FightFile:
             with staged(path) as temporary, closing(sqlite3.connect(temporary)) as copy:
                 self._connection.backup(copy)
         except sqlite3.Error as error:
-            raise Refusal(_cause(error), places=(str(path),)) from None
+            raise Refusal(sqlite_cause(error), places=(str(path),)) from None
 
     def _point(self, head: int | None, tip: int | None, fight: AnyFight) -> None:
         self._connection.execute(
@@ -170,7 +170,7 @@ class FightFile:
                     raise ChangedElsewhere(say("file.changed_elsewhere"), places=places)
                 yield connection
         except sqlite3.Error as error:
-            raise SaveFailed(_cause(error), places=places) from None
+            raise SaveFailed(sqlite_cause(error), places=places) from None
 
 
 @contextmanager
@@ -179,7 +179,7 @@ def reading(path: Path | None) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        raise Refusal(_cause(error), places=(str(path),)) from None
+        raise Refusal(sqlite_cause(error), places=(str(path),)) from None
     except Refusal:
         raise
     except (ValueError, LookupError, TypeError, AttributeError):
@@ -195,7 +195,7 @@ def _is_ours(header: bytes) -> bool:
     return header.startswith(_SQLITE_MAGIC) and int.from_bytes(header[68:72]) == APPLICATION_ID
 
 
-def _cause(error: sqlite3.Error) -> Message:
+def sqlite_cause(error: sqlite3.Error) -> Message:
     name = getattr(error, "sqlite_errorname", "")
     for pattern, key in (
         ("READONLY_DBMOVED", "file.moved"),

@@ -27,8 +27,7 @@ def file_refusal(path: Path, error: OSError) -> Refusal:
     return Refusal(reason, places=(str(path),))
 
 
-def read_text(path: Path, megabytes: int) -> str:
-    """UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252."""
+def read_bytes(path: Path, megabytes: int) -> bytes:
     limit = megabytes * 1_000_000
     try:
         with path.open("rb") as file:
@@ -37,17 +36,32 @@ def read_text(path: Path, megabytes: int) -> str:
         raise file_refusal(path, error) from None
     if len(data) > limit:
         raise Refusal(say("file.too_large", limit=megabytes), places=(str(path),))
+    return data
+
+
+def decodings(data: bytes) -> Iterator[str]:
+    """What the bytes may say, likeliest first: UTF-8 or UTF-16, else Windows-1252 or Mac Roman."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif 0 in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
     else:
-        encodings = ["utf-8-sig", "cp1252"]
+        encodings = ["utf-8-sig", "cp1252", "mac_roman"]
     for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return text
-    raise Refusal(say("file.not_text"), places=(str(path),))
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            yield text
+        if encoding == "utf-8-sig":
+            return
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    if (text := next(decodings(read_bytes(path, megabytes)), None)) is None:
+        raise Refusal(say("file.not_text"), places=(str(path),))
+    return text
 
 
 @contextmanager

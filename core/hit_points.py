@@ -30,6 +30,12 @@ def suffer(table: AnyTable, who: AnyCombatant, hurt: Hurt) -> Message:
     return change_text(who, -lost)
 
 
+def heal(table: AnyTable, who: AnyCombatant, amount: int) -> Message:
+    gained = max(0, min(amount, who.sheet.max_hp - who.status.hp))
+    table.change(who, hp=who.status.hp + gained)
+    return change_text(who, gained)
+
+
 def change_text(who: AnyCombatant, change: int) -> Message:
     return say("hp.change" if change else "hp.same", change=change, left=who.status.hp)
 

@@ -20,7 +20,7 @@ def next_name(fight: AnyFight, name: str) -> str:
     stem = split_number(name)[0][: NAME_LIMIT - 11].rstrip()
     namesakes = (split_number(used) for used in fight.names_used)
     numbers = [number or 1 for other, number in namesakes if other.casefold() == stem.casefold()]
-    return f"{stem} {max(numbers, default=1) + 1}"
+    return f"{stem} {max(numbers, default=0) + 1}"
 
 
 def free_name(fight: AnyFight, name: str) -> str:

@@ -65,6 +65,8 @@ class Choice:
     key: Key
     options: tuple[str, ...]
     labels: tuple[Text, ...] = field(compare=False)
+    #: Whether one answer serves for every attack of a group.
+    standing: bool = False
 
     def default(self, random: Random) -> Answer:
         return Answer("choice", self.options[0])

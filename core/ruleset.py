@@ -46,12 +46,13 @@ class Display:
     #: What the given combatant can do; given None, the game picks whose business it is.
     bar: Callable[[AnyFight, AnyCombatant | None], Bar]
     #: A sheet in a few phrases, for the cast of a report.
-    summary: Callable[[AnyCombatant], tuple[Text, ...]]
+    summary: Callable[[Any], tuple[Text, ...]]
     #: The status fields of the command line's JSON.
     status: Callable[[AnyFight, AnyCombatant], dict[str, Any]]
     #: The kinds of improvised harm, and whether the GM may type another.
     harm_kinds: tuple[Option, ...] = ()
     free_harm_kind: bool = False
+    heal_kinds: tuple[Option, ...] = ()
     #: What can be done before round 1, in a game that has such actions.
     before_start: Callable[[AnyFight, AnyCombatant | None], Bar] | None = None
     #: What dragging the first card onto the second does, in a game that gives it a meaning.
@@ -83,6 +84,12 @@ class Ruleset:
     #: Brings a status in line with an edited sheet, given the sheet as it was.
     refit: Callable[[AnyTable, AnyCombatant, Any], None]
     harm: Callable[[AnyTable, AnyCombatant, Harm], None]
+    #: Gives back an amount, of the kind that the GM has picked if the game has several.
+    heal: Callable[[AnyTable, AnyCombatant, int, str], None]
+    #: The attack that one would make on a target with no thought, or None if he has no more.
+    usual_attack: Callable[[AnyFight, AnyCombatant, AnyCombatant], Command | None]
+    #: The status fields that a party takes into its next fight.
+    carried: Callable[[AnyCombatant], dict[str, Any]] = lambda who: {}
     board: type[Model] = NoBoard
     #: Runs when the GM ends the fight.
     finish: Callable[[AnyTable], None] = lambda table: None

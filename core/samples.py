@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from escarmouche import resources
 from escarmouche.core import script
@@ -12,12 +13,16 @@ from escarmouche.core.session import Session
 from escarmouche.core.validation import validated
 
 
-def sample_script(ruleset: Ruleset, words: Catalogue) -> script.Script:
-    def translated(found: re.Match[str]) -> str:
+def translated(folder: str, ruleset: Ruleset, words: Catalogue) -> Any:
+    def word(found: re.Match[str]) -> str:
         return json.dumps(words(f"{ruleset.id}.sample.{found[1]}"))[:-1]
 
-    text = (resources.FOLDER / "samples" / f"{ruleset.id}.json").read_text(encoding="utf-8")
-    return validated(script.Script, json.loads(re.sub(r'"@(\w+)', translated, text)))
+    text = (resources.FOLDER / folder / f"{ruleset.id}.json").read_text(encoding="utf-8")
+    return json.loads(re.sub(r'"@(\w+)', word, text))
+
+
+def sample_script(ruleset: Ruleset, words: Catalogue) -> script.Script:
+    return validated(script.Script, translated("samples", ruleset, words))
 
 
 def open_sample(ruleset: Ruleset, words: Catalogue, path: Path | None = None) -> Session:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar
 
 from escarmouche.core.messages import Who
-from escarmouche.core.validation import Bonus, Label, Model, Name
+from escarmouche.core.validation import Bonus, Label, Model, Name, Notes, Portrait
 
 PARTY = "party"
 FOES = "foes"
@@ -44,6 +44,12 @@ class Profile(Model):
     player: bool = False
     real_dice: bool = False
     hidden: bool = False
+    surprised: bool = False
+    reserve: bool = False
+    #: Those who have the same group share an initiative roll, and can attack as one.
+    group: Label = ""
+    notes: Notes = ""
+    portrait: Portrait = ""
     conditions: tuple[Condition, ...] = ()
 
 
@@ -134,7 +140,12 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
 
     @property
     def standing(self) -> list[Combatant[SheetT, StatusT]]:
-        return [each for each in self.combatants.values() if not each.status.out]
+        """Those who can fight now: neither out nor in reserve."""
+        return [w for w in self.combatants.values() if not (w.status.out or w.profile.reserve)]
+
+    def is_surprised(self, who: Combatant[SheetT, StatusT]) -> bool:
+        """House rule: the surprised lose their turn in round 1."""
+        return who.profile.surprised and self.turn.round <= 1
 
     @property
     def running(self) -> bool:

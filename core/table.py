@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from pydantic_core import to_jsonable_python
@@ -24,6 +25,7 @@ from escarmouche.core.questions import (
 )
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.state import AnyCombatant, BoardT, Fight, OptionsT, SheetT, StatusT
+from escarmouche.core.validation import validated
 
 T = TypeVar("T")
 
@@ -64,6 +66,7 @@ class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
         #: What the undo button calls this step, when its action's usual name is too vague.
         self.label: Message | None = None
         self._answers = answers
+        self._repeats = 0
         self._force = force
 
     @property
@@ -84,6 +87,8 @@ class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
     def roll_all(self, rolls: Sequence[Roll]) -> list[Outcome]:
         """Rolls that do not depend on each other, asked together."""
         outcomes = []
+        if self._repeats:
+            rolls = [replace(roll, key=self._numbered(roll.key)) for roll in rolls]
         for roll, answer in zip(rolls, self._answers.supply(rolls, self.fight), strict=True):
             try:
                 outcome = roll.accept(answer)
@@ -98,6 +103,8 @@ class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
     def choose_all(self, choices: Sequence[Choice]) -> list[str]:
         """Choices that do not depend on each other, asked together."""
         picked = []
+        if self._repeats:
+            choices = [c if c.standing else replace(c, key=self._numbered(c.key)) for c in choices]
         for choice, answer in zip(choices, self._answers.supply(choices, self.fight), strict=True):
             try:
                 picked.append(choice.accept(answer))
@@ -119,6 +126,15 @@ class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
         if questions:
             raise Unanswered(tuple(questions))
         return results
+
+    def play(self, do: str, **args: Any) -> None:
+        """Play one of the game's actions within this one, with answers of its own."""
+        self._repeats += 1
+        action = self.ruleset.actions[do]
+        action.play(self, validated(action.form, args))
+
+    def _numbered(self, key: Key) -> Key:
+        return key._replace(what=f"{key.what}#{self._repeats}")
 
     def change(self, who: AnyCombatant, /, **values: Any) -> None:
         """Give new values to fields of a combatant's status."""

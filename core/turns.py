@@ -22,6 +22,8 @@ def require_running(table: AnyTable) -> None:
 
 
 def require_standing(table: AnyTable, who: AnyCombatant) -> None:
+    if who.profile.reserve:
+        raise Refusal(say("refused.reserve", who=who.ref))
     table.require(not who.status.out, say("refused.out", who=who.ref))
 
 
@@ -45,13 +47,23 @@ def roll_initiative(
     table: AnyTable, combatants: Sequence[AnyCombatant], bonuses: Callable[[Any], list[Term]]
 ) -> None:
     """For games that add bonuses to 1d6 and keep the total in the status's `initiative`."""
-    outcomes = table.roll_all([roll_for(who, "initiative", d6(1)) for who in combatants])
-    for who, outcome in zip(combatants, outcomes, strict=True):
+    # House rule: a group shares the roll of its first member.
+    firsts: dict[str, AnyCombatant] = {}
+    rollers = [
+        firsts.setdefault(who.profile.group, who) if who.profile.group else who
+        for who in combatants
+    ]
+    rolls = {who.id: roll_for(who, "initiative", d6(1)) for who in rollers}
+    outcomes = dict(zip(rolls, table.roll_all(list(rolls.values())), strict=True))
+    for who, roller in zip(combatants, rollers, strict=True):
+        outcome = outcomes[roller.id]
         total = add_up(outcome.terms, bonuses(who), conditions.modifiers(who, "initiative", "any"))
         table.change(who, initiative=total.total)
         table.note(
             say("log.initiative", who=who.ref, total=total),
-            throws=[Throw(who.ref, outcome.dice, total.total, say("throw.initiative"))],
+            throws=[Throw(who.ref, outcome.dice, total.total, say("throw.initiative"))]
+            if who is roller
+            else [],
         )
 
 
@@ -96,7 +108,7 @@ def follow_initiative(table: AnyTable, who: AnyCombatant, before: int | None, ra
     """Give him the place of the initiative that the GM has just typed."""
     if who.status.initiative is None:
         raise Refusal(say("invalid.missing"), field=("values", "initiative"))
-    if who.status.initiative != before and table.fight.turn.round:
+    if who.status.initiative != before and table.fight.turn.round and not who.profile.reserve:
         (place if who.id in table.fight.turn.order else admit)(table, [who], rank)
 
 
@@ -122,6 +134,16 @@ def pass_over(table: AnyTable, who: AnyCombatant) -> None:
     table.change_turn(acted=(*table.fight.turn.acted, who.id))
 
 
+def sits_out(table: AnyTable, who: AnyCombatant) -> bool:
+    """Pass over one who is out or surprised, and say whether he was."""
+    surprised = table.fight.is_surprised(who) and not who.status.out
+    if surprised:
+        table.note(say("log.surprised", who=who.ref))
+    if surprised or who.status.out:
+        pass_over(table, who)
+    return surprised or who.status.out
+
+
 def open_turn(table: AnyTable, who: AnyCombatant) -> None:
     table.change_turn(active=who.id)
     conditions.turn_begins(table, who.id)
@@ -136,8 +158,7 @@ def waiting(fight: AnyFight) -> list[AnyCombatant]:
 def open_next_turn(table: AnyTable) -> AnyCombatant | None:
     """Give the turn to the first who has not acted, if there is one."""
     for who in waiting(table.fight):
-        if not who.status.out:
+        if not sits_out(table, who):
             open_turn(table, who)
             return who
-        pass_over(table, who)
     return None

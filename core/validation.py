@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
+from types import NoneType
+from typing import Annotated, Any, Literal, Protocol, Self, TypeVar, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
@@ -16,6 +17,7 @@ from escarmouche.core.messages import Message, Refusal, say
 
 NAME_LIMIT = 80
 TEXT_LIMIT = 2000
+PORTRAIT_LIMIT = 60_000
 
 
 class Model(BaseModel):
@@ -58,6 +60,14 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
 
 
+def folded(text: str) -> str:
+    """The text without case, accents or typographic signs, for searching."""
+    bare = unicodedata.normalize("NFKD", text.casefold().replace("œ", "oe").replace("æ", "ae"))
+    return " ".join(
+        "".join(c for c in bare if not unicodedata.combining(c)).replace("’", "'").split()
+    )
+
+
 def typed_number(text: str) -> int | str | None:
     """The number in a field, None if it is empty, or else the text, for its model to refuse."""
     plain = "".join(text.split()).replace("−", "-").replace("–", "-")
@@ -86,6 +96,13 @@ Label = Annotated[str, Field(max_length=NAME_LIMIT), AfterValidator(tidy)]
 Name = Annotated[Label, AfterValidator(_filled)]
 Remark = Annotated[str, Field(max_length=TEXT_LIMIT), AfterValidator(tidy)]
 Sentence = Annotated[Remark, AfterValidator(_filled)]
+Notes = Annotated[
+    str,
+    Field(max_length=TEXT_LIMIT),
+    AfterValidator(lambda text: "\n".join(map(tidy, text.strip().splitlines()))),
+]
+#: A small JPEG, in base 64.
+Portrait = Annotated[str, Field(max_length=PORTRAIT_LIMIT, pattern=r"^[A-Za-z0-9+/=]*$")]
 
 Whole = Annotated[int, _NUMBER]
 Score = Annotated[int, _between(0, 99), _NUMBER]
@@ -132,6 +149,14 @@ def validated(model: type[M], data: object, context: object = None) -> M:
         return model.model_validate(data, context=context)
     except ValidationError as error:
         raise refusal_from(error) from None
+
+
+class _Named(Model):
+    name: Name
+
+
+def validated_name(text: str) -> str:
+    return validated(_Named, {"name": text}).name
 
 
 def refusal_from(error: ValidationError) -> Refusal:
@@ -194,3 +219,13 @@ def _why(fault: ErrorDetails) -> Message:
         choices = limits["expected"].replace("'", "").replace(" or ", ", ")
         return say("invalid.choice", value=value, choices=choices)
     return say(f"invalid.{_KINDS.get(kind.partition('_')[0], 'value')}", value=value)
+
+
+def bare_type(annotation: Any) -> Any:
+    """The type under `Annotated` and `| None`."""
+    while True:
+        args = get_args(annotation)
+        if get_origin(annotation) is Annotated or NoneType in args:
+            annotation = next(each for each in args if each is not NoneType)
+        else:
+            return annotation

@@ -1,6 +1,7 @@
 """Applies the user's language and theme to the whole application."""
 
 from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from escarmouche.core.catalogue import catalogue
@@ -26,7 +27,11 @@ def apply_settings(settings: Settings, language: str | None = None) -> Look:
         app.setPalette(theme.palette(colours))
         app.setStyleSheet(sheet)
     _translate_qt(app, language)
-    return Look(catalogue(language), colours, app.font())
+    system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    look = Look(catalogue(language), colours, system, settings.zoom)
+    if settings.zoom != 1 or app.font() != system:
+        app.setFont(system if settings.zoom == 1 else look.font())
+    return look
 
 
 def _translate_qt(app: QApplication, language: str) -> None:

@@ -31,9 +31,6 @@ def fill_card_menu(menu: QMenu, view: FightView) -> None:
     for side in dict.fromkeys((PARTY, FOES, *controller.fight.sides)):
         change = Command("edit", {"actor": who.id, "side": side})
         _add_command(sides, view, side_name(side), change, side == who.profile.side)
-    on = who.profile.real_dice
-    toggle = Command("edit", {"actor": who.id, "real_dice": not on})
-    _add_command(menu, view, words("profile.real_dice.label"), toggle, on)
     menu.addSeparator()
 
 

@@ -10,9 +10,11 @@ from PySide6.QtGui import QKeySequence
 
 from escarmouche.core.commands import Command
 from escarmouche.core.messages import Message, say
+from escarmouche.core.names import split_number
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.gui.controller import Controller
+from escarmouche.gui.settings import ZOOMS
 
 if TYPE_CHECKING:
     from escarmouche.gui.main_window import MainWindow
@@ -37,6 +39,20 @@ class WindowCommand:
     @property
     def title(self) -> Message:
         return self.label or say(f"command.{self.name}")
+
+
+def key_sequences(command: WindowCommand) -> list[QKeySequence]:
+    """Without doubles: Qt ignores a key that is bound twice."""
+    found = [
+        sequence
+        for key in command.keys
+        for sequence in (
+            [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+        )
+    ]
+    # Some desktops bind only a key that ordinary keyboards lack, such as Exit.
+    usual = sorted(found, key=lambda sequence: "+" not in sequence.toString())
+    return list({sequence.toString(): sequence for sequence in usual}.values())
 
 
 def _in_a_fight(controller: Controller) -> bool:
@@ -85,6 +101,37 @@ def _offer(name: str) -> WindowCommand:
     return WindowCommand(name, lambda w: w.fight_view.composer.pick(f"offer.{name}"), (), _some)
 
 
+def _flag(name: str, *keys: str) -> WindowCommand:
+    """Turns a flag on for the selected cards, or off if they all have it."""
+
+    def on(window: MainWindow) -> bool:
+        controller = window.controller
+        chosen = [controller.fight[who] for who in controller.selection] if controller else []
+        return bool(chosen) and all(getattr(who.profile, name) for who in chosen)
+
+    def run(window: MainWindow) -> None:
+        controller, value = window.fight_view.controller, not on(window)
+        stem = split_number(controller.fight[_selected(window)].name)[0]
+        values = {name: stem * value if name == "group" else value}
+        controller.perform(Command("mark", {"targets": controller.selection, "values": values}))
+
+    return WindowCommand(name, run, keys, _some, on)
+
+
+def _select_alike(window: MainWindow) -> None:
+    controller = window.fight_view.controller
+    side = controller.fight[_selected(window)].profile.side
+    controller.select(w.id for w in controller.fight.combatants.values() if w.profile.side == side)
+
+
+def _zoom(name: str, steps: int, *keys: str | QKeySequence.StandardKey) -> WindowCommand:
+    def run(window: MainWindow) -> None:
+        at = sum(zoom < window.settings.now.zoom for zoom in ZOOMS) + steps
+        window.change_look(zoom=ZOOMS[max(0, min(len(ZOOMS) - 1, at))] if steps else 1)
+
+    return WindowCommand(f"zoom_{name}", run, keys)
+
+
 def _export(suffix: str, *keys: str) -> WindowCommand:
     return WindowCommand(
         f"export_{suffix}", lambda w: w.documents.export(f".{suffix}"), keys, _in_a_fight
@@ -110,11 +157,19 @@ def _correct_gauge(window: MainWindow) -> None:
 
 
 EXPORTS = (_export("pdf", "Ctrl+P"), _export("txt"), _export("md"))
+SAVE_SHEETS = WindowCommand("save_sheets", lambda w: w.shelf.save_sheets(), (), _some)
 ON_CARDS = (
     WindowCommand("edit", lambda w: w.fight_view.roster.edit(_selected(w)), ("Ctrl+I",), _one),
     WindowCommand("correct", _correct_gauge, ("F2",), _one),
     _offer("harm"),
+    _offer("heal"),
     _offer("condition"),
+    None,
+    _flag("real_dice"),
+    _flag("hidden", "Ctrl+Shift+H"),
+    _flag("surprised"),
+    _flag("reserve"),
+    _flag("group", "Ctrl+G"),
     None,
     WindowCommand(
         "earlier",
@@ -129,6 +184,8 @@ ON_CARDS = (
         _one_placed,
     ),
     None,
+    WindowCommand("select_alike", _select_alike, ("Ctrl+A",), _some),
+    SAVE_SHEETS,
     _on_selection("duplicate", "Ctrl+D"),
     _on_selection("leave", "Del"),
 )
@@ -175,6 +232,7 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
             ("F1",),
             _in_a_fight,
         ),
+        _plain("deploy", lambda c: any(who.profile.reserve for who in c.fight.combatants.values())),
         _plain("end", lambda c: c.fight.running),
         _plain("resume", lambda c: c.fight.turn.ended),
     ),
@@ -188,12 +246,35 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
         "card",
         *ON_CARDS,
     ),
+    "library": (
+        WindowCommand("library", lambda w: w.shelf.browse(), ("Ctrl+L",)),
+        WindowCommand("import", lambda w: w.shelf.choose_file()),
+        WindowCommand("paste", lambda w: w.shelf.paste(), ("Ctrl+Shift+V",)),
+        None,
+        SAVE_SHEETS,
+        WindowCommand("save_party", lambda w: w.shelf.save_group("party"), (), _in_a_fight),
+        WindowCommand("save_encounter", lambda w: w.shelf.save_group("encounter"), (), _in_a_fight),
+    ),
     "view": (
+        WindowCommand(
+            "players",
+            lambda w: w.toggle_players(),
+            ("F5",),
+            checked=lambda w: w.players is not None and w.players.isVisible(),
+        ),
+        None,
+        _zoom("in", 1, _STANDARD.ZoomIn, "Ctrl+="),
+        _zoom("out", -1, _STANDARD.ZoomOut),
+        _zoom("reset", 0, "Ctrl+0"),
+        None,
         *(_setting("language", value) for value in ("system", "fr", "en")),
         None,
         *(_setting("theme", value) for value in ("system", "light", "dark")),
     ),
     "help": (
+        WindowCommand("palette", lambda w: w.show_palette(), ("Ctrl+K", "Ctrl+Shift+P")),
+        WindowCommand("keys", lambda w: w.show_keys(), ("Shift+F1",)),
+        None,
         *(_rules(game) for game in RULESETS),
         None,
         WindowCommand("about", lambda w: w.about()),

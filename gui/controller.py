@@ -71,7 +71,9 @@ class Controller(QObject):
         if refusal := self.attempt(command):
             self.refused.emit(refusal, command)
 
-    def answer(self, answers: Mapping[Key, Answer]) -> None:
+    def answer(self, answers: Mapping[Key, Answer], *, automatic: bool = False) -> None:
+        """`automatic` leaves all that remains of the action to the app."""
+        self._drafts[-1].automatic = automatic
         self._drafts[-1].answer(answers)
         self._go_on()
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from escarmouche.core.commands import Command
 from escarmouche.core.engine import new_fight
@@ -18,7 +18,6 @@ from escarmouche.core.folders import fights_folder, file_stem, new_fight_path
 from escarmouche.core.messages import Refusal
 from escarmouche.core.report import title_of
 from escarmouche.core.ruleset import Ruleset
-from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.core.session import Session
 
 if TYPE_CHECKING:
@@ -32,30 +31,44 @@ class Documents:
         self._window = window
 
     def new(self) -> None:
-        from escarmouche.gui.dialogs.title import TitleDialog
+        from escarmouche.gui.dialogs.title import NewFightDialog
 
-        window, words = self._window, self._window.look.words
+        window = self._window
 
         def create(values: dict[str, Any]) -> Refusal | None:
-            ruleset = ruleset_named(values["game"])
             try:
-                first = new_fight(ruleset, values["title"])
-                path = new_fight_path(words.render(title_of(first.fight)))
-                window.show_fight(Session.create(ruleset, first, path))
+                self.begin(values["game"], values["title"], values["members"])
             except Refusal as refusal:
-                return refusal if refusal.field else Refusal(refusal.message)
+                return refusal if refusal.field == ("title",) else Refusal(refusal.message)
             return None
 
-        dialog = TitleDialog(window.look, words("form.default_title"), RULESETS, create, window)
-        if window.controller:
-            dialog.game.put(window.controller.ruleset.id)
-        dialog.open()
+        NewFightDialog(window.look, window.shelf.game, self._groups, create, window).open()
+
+    def begin(self, ruleset: Ruleset, title: str, members: Sequence[Any]) -> None:
+        """Open a new fight, in a file of its own. The one that was open stays as it is."""
+        first = new_fight(ruleset, title, None, members, mustered=True)
+        path = new_fight_path(self._window.look.words.render(title_of(first.fight)))
+        self._window.show_fight(Session.create(ruleset, first, path))
+
+    def _groups(self, game: Ruleset, kind: str) -> dict[str, tuple[dict[str, Any], ...]]:
+        from escarmouche.core.library import group_of
+
+        window, groups = self._window, {}
+        if kind == "party" and window.controller and window.controller.ruleset is game:
+            with suppress(Refusal):
+                party = group_of(game, window.controller.fight, players=True, wounds=True)
+                groups[window.look.words("form.this_party")] = party
+        with window.telling():
+            groups |= {
+                e.name: e.members for e in window.shelf.library(game).entries() if e.kind == kind
+            }
+        return groups
 
     def open_sample(self, ruleset: Ruleset) -> None:
         from escarmouche.core.samples import open_sample
 
         words = self._window.look.words
-        with self._telling():
+        with self._window.telling():
             path = new_fight_path(words(f"{ruleset.id}.sample.title"))
             self._window.show_fight(open_sample(ruleset, words, path))
 
@@ -67,8 +80,16 @@ class Documents:
         if name:
             self.open_path(Path(name))
 
+    def open_dropped(self, path: Path) -> None:
+        from escarmouche.core.rosters.tables import SUFFIXES
+
+        if path.suffix.lower() in (*SUFFIXES, ".xls"):
+            self._window.shelf.preview(path)
+        else:
+            self.open_path(path)
+
     def open_path(self, path: Path) -> None:
-        with self._telling():
+        with self._window.telling():
             self._window.show_fight(Session.open(path))
 
     def recent(self) -> list[Path]:
@@ -88,17 +109,23 @@ class Documents:
                 return refusal
             path, title = controller.session.file.path, controller.fight.about.title
             if path and path.parent == fights_folder() and path.stem != file_stem(title):
-                with self._telling():
+                with self._window.telling():
                     controller.session.rename_file(new_fight_path(title))
                     window.remember_fight()
             return None
 
-        TitleDialog(window.look, controller.fight.about.title, (), retitle, window).open()
+        TitleDialog(
+            window.look,
+            window.look.words("form.rename"),
+            controller.fight.about.title,
+            retitle,
+            window,
+        ).open()
 
     def save_elsewhere(self) -> None:
         window = self._window
-        if path := self._ask_where(SUFFIX):
-            with self._telling():
+        if path := self.ask_where(SUFFIX):
+            with self._window.telling():
                 window.fight_view.controller.continue_in(path)
                 window.remember_fight()
                 window.notice.tell(window.look.words("notice.saved_at", path=str(path)), good=True)
@@ -107,21 +134,26 @@ class Documents:
         from escarmouche.gui.exporting import export_fight
 
         window, words = self._window, self._window.look.words
-        if path := self._ask_where(suffix):
-            with self._telling():
+        if path := self.ask_where(suffix):
+            with self._window.telling():
                 export_fight(window.fight_view.controller.session.history, words, path)
                 show = words("notice.show"), lambda: reveal(path)
                 window.notice.tell(words("notice.exported", path=str(path)), show, good=True)
 
-    def _ask_where(self, suffix: str) -> Path | None:
-        window, words = self._window, self._window.look.words
+    def folder(self) -> Path:
+        """Where the user last saved something of his own."""
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
-        folders = window.settings.now.export_folder, documents
-        folder = next((Path(f) for f in folders if f and Path(f).is_dir()), Path.home())
-        stem = file_stem(words.render(title_of(window.fight_view.controller.fight)))
-        dialog = QFileDialog(window, words("form.save"), str(folder / f"{stem}{suffix}"))
+        folders = self._window.settings.now.export_folder, documents
+        return next((Path(f) for f in folders if f and Path(f).is_dir()), Path.home())
+
+    def ask_where(self, suffix: str, title: str = "", parent: QWidget | None = None) -> Path | None:
+        window, words = self._window, self._window.look.words
+        stem = file_stem(title or words.render(title_of(window.fight_view.controller.fight)))
+        dialog = QFileDialog(
+            parent or window, words("form.save"), str(self.folder() / f"{stem}{suffix}")
+        )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilter(self._filter(suffix))
         dialog.setDefaultSuffix(suffix)
@@ -134,13 +166,6 @@ class Documents:
 
     def _filter(self, suffix: str) -> str:
         return f"{self._window.look.words(f'format{suffix}')} (*{suffix})"
-
-    @contextmanager
-    def _telling(self) -> Iterator[None]:
-        try:
-            yield
-        except Refusal as refusal:
-            self._window.notice.tell(self._window.look.words.render(refusal.message))
 
 
 def chosen_file(dialog: QFileDialog) -> Path | None:

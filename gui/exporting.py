@@ -11,8 +11,10 @@ from escarmouche.core.report import Block, report
 from escarmouche.gui import platform_check
 
 
-def export_fight(history: History, words: Catalogue, path: Path) -> None:
-    export(report(history, words), words, path, {".pdf": _write_pdf, **PLAIN_WRITERS})
+def export_fight(history: History, words: Catalogue, path: Path, *, players: bool = False) -> None:
+    export(
+        report(history, words, players=players), words, path, {".pdf": _write_pdf, **PLAIN_WRITERS}
+    )
 
 
 def _write_pdf(blocks: Sequence[Block], words: Catalogue, path: Path) -> None:

@@ -14,7 +14,7 @@ from escarmouche.core.catalogue import LANGUAGES, Catalogue, catalogue, system_l
 from escarmouche.core.messages import Refusal
 
 REFUSED = 2
-COMMANDS = ("play", "show", "export", "roll")
+COMMANDS = ("play", "show", "export", "roll", "import")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -51,6 +51,12 @@ def _run(options: argparse.Namespace, words: Catalogue) -> int:
         console.play(options.script, options.file, words, as_json=options.json)
     elif options.command == "show":
         console.show(options.fight, words, as_json=options.json)
+    elif options.command == "import":
+        from escarmouche.core.rosters.command import import_file
+
+        import_file(
+            options.file, options.ruleset, words, dry_run=options.dry_run, as_json=options.json
+        )
     elif options.command == "roll":
         console.roll(" ".join(options.dice), options.faces, words, as_json=options.json)
     else:
@@ -58,7 +64,7 @@ def _run(options: argparse.Namespace, words: Catalogue) -> int:
         from escarmouche.gui.exporting import export_fight
 
         with closing(Session.open(options.fight)) as session:
-            export_fight(session.history, words, options.out)
+            export_fight(session.history, words, options.out, players=options.players)
     return 0
 
 
@@ -113,6 +119,10 @@ def _command_parser(
     if name == "play":
         add("script", metavar="SCRIPT", type=Path)
         add("--file", metavar="FIGHT", type=Path, help=words("cli.play_file"))
+    elif name == "import":
+        add("file", metavar="FILE", type=Path)
+        add("--ruleset", metavar="ID", required=True, help=words("cli.import_ruleset"))
+        add("--dry-run", action="store_true", help=words("cli.import_dry_run"))
     elif name == "roll":
         add("dice", metavar="EXPR", nargs="+")
         add("--faces", help=words("cli.roll_faces"))
@@ -120,6 +130,7 @@ def _command_parser(
         add("fight", metavar="FIGHT", type=Path)
     if name == "export":
         add("-o", "--out", metavar="OUT", type=Path, required=True, help=words("cli.export_out"))
+        add("--players", action="store_true", help=words("cli.export_players"))
     else:
         add("--json", action="store_true", help=words("cli.json"))
     return parser

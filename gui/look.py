@@ -3,7 +3,7 @@
 Widgets never change their look: the window builds them again when the user picks another.
 """
 
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetrics, QPainter, QPixmap
@@ -25,12 +25,18 @@ class Look:
         self.words = words
         self.colours = colours
         self.scale = max(1, QFontInfo(font).pixelSize() / BASE) * zoom
+        self.zoom = zoom
         self._base = font
         self.font = cache(self._font)
         self.metrics = cache(self._metrics)
         self.colour = cache(self._colour)
         self.icon = cache(self._icon)
         self.width = lru_cache(maxsize=4096)(self._width)
+
+    @cached_property
+    def unscaled(self) -> "Look":
+        """The same look with sizes in plain pixels, for what scales itself."""
+        return Look(self.words, self.colours, self._base, self.zoom / self.scale)
 
     def px(self, size: float) -> int:
         return round(size * self.scale)

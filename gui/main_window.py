@@ -1,8 +1,11 @@
 """The window: it shows the start screen or one fight."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
@@ -19,9 +22,13 @@ from escarmouche.gui.controller import Controller
 from escarmouche.gui.documents import Documents
 from escarmouche.gui.menus import Menus
 from escarmouche.gui.settings import SettingsFile
+from escarmouche.gui.shelf import Shelf
 from escarmouche.gui.widgets.fight_view import FightView
 from escarmouche.gui.widgets.notice import Notice
 from escarmouche.gui.widgets.start_screen import StartScreen
+
+if TYPE_CHECKING:
+    from escarmouche.gui.players_screen import PlayersScreen
 
 
 class MainWindow(QMainWindow):
@@ -38,6 +45,8 @@ class MainWindow(QMainWindow):
         self.look = apply_settings(self.settings.now, language)
         self.notice = Notice(self.look, self)
         self.documents: Documents = Documents(self)
+        self.shelf: Shelf = Shelf(self)
+        self.players: PlayersScreen | None = None
         self.menus = Menus(self)
         self.menus.rename()
         self.setAcceptDrops(True)
@@ -77,7 +86,7 @@ class MainWindow(QMainWindow):
 
     def remember_fight(self) -> None:
         if path := self.fight_view.controller.session.file.path:
-            self.settings.opened(path)
+            self.settings.opened(path, self.fight_view.controller.ruleset.id)
         self.fight_view.header.refresh()
 
     def change_look(self, **settings: object) -> None:
@@ -88,6 +97,36 @@ class MainWindow(QMainWindow):
         self.notice = Notice(self.look, self)
         self.menus.rename()
         self._build()
+
+    @contextmanager
+    def telling(self) -> Iterator[None]:
+        """A refusal within it is shown in the notice."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.notice.tell(self.look.words.render(refusal.message))
+
+    def toggle_players(self) -> None:
+        from escarmouche.gui.players_screen import PlayersScreen
+
+        self.players = self.players or PlayersScreen(self.look)
+        if self.players.isVisible():
+            self.players.close()
+        else:
+            self.players.present(
+                self.look, self.controller.session.history if self.controller else None
+            )
+            self.players.show_beside(self)
+
+    def show_palette(self) -> None:
+        from escarmouche.gui.palette import Palette
+
+        Palette(self)
+
+    def show_keys(self) -> None:
+        from escarmouche.gui.dialogs.pages import keys_page
+
+        keys_page(self.look, self).show()
 
     def show_rules(self, game: Ruleset) -> None:
         from escarmouche.gui.dialogs.pages import rules_page
@@ -112,7 +151,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if path := _dropped_file(event.mimeData()):
-            self.documents.open_path(path)
+            self.documents.open_dropped(path)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -120,17 +159,23 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.change(geometry=bytes(self.saveGeometry().toBase64().data()).decode())
+        if self.players:
+            self.players.close()
         self._close_fight()
 
     def _build(self) -> None:
         """Make the view anew, in the current look. The fight and any open draft are kept."""
         if self.controller:
-            self.view = view = FightView(self.look, self.controller, self.menus.fill_exports)
+            self.view = view = FightView(
+                self.look, self.controller, self.shelf, self.menus.fill_exports
+            )
+            view.header.players.clicked.connect(self.menus.actions["players"].trigger)
             for cards in (view.cards, view.initiative):
                 cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 cards.customContextMenuRequested.connect(partial(self.menus.show_card_menu, cards))
         else:
             self.view = StartScreen(self.look, self.documents, self.documents.recent())
+            self.view.library.clicked.connect(self.shelf.browse)
         self.setCentralWidget(self.view)
         self.view.take_focus()
         self.notice.raise_()
@@ -145,6 +190,10 @@ class MainWindow(QMainWindow):
                 "[*]", "[*][*]"
             )
         self.setWindowTitle(title)
+        if self.players and self.players.isVisible():
+            self.players.present(
+                self.look, self.controller.session.history if self.controller else None
+            )
         self.menus.refresh()
 
     def _close_fight(self) -> None:

@@ -7,12 +7,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView, QMenu
 
 from escarmouche.core.history import MOVES
 from escarmouche.gui.card_menu import fill_card_menu
-from escarmouche.gui.commands import COMMANDS, EXPORTS, MENUS, ON_CARDS, WindowCommand
+from escarmouche.gui.commands import (
+    COMMANDS,
+    EXPORTS,
+    MENUS,
+    ON_CARDS,
+    WindowCommand,
+    key_sequences,
+)
 from escarmouche.gui.settings import RECENT_LIMIT
 from escarmouche.gui.widgets.controls import add_entry, menu_text, popup_menu
 from escarmouche.gui.widgets.header import move_text
@@ -22,20 +29,6 @@ if TYPE_CHECKING:
     from escarmouche.gui.main_window import MainWindow
 
 _ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
-
-
-def key_sequences(command: WindowCommand) -> list[QKeySequence]:
-    """Without doubles: Qt ignores a key that is bound twice."""
-    found = [
-        sequence
-        for key in command.keys
-        for sequence in (
-            [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
-        )
-    ]
-    # Some desktops bind only a key that ordinary keyboards lack, such as Exit.
-    usual = sorted(found, key=lambda sequence: "+" not in sequence.toString())
-    return list({sequence.toString(): sequence for sequence in usual}.values())
 
 
 class Menus(QObject):
@@ -92,6 +85,7 @@ class Menus(QObject):
 
     def _refill(self, name: str) -> None:
         menu, window = self.menus[name], self._window
+        self.refresh()
         menu.clear()
         for submenu in menu.findChildren(QMenu):
             submenu.deleteLater()

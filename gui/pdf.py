@@ -49,6 +49,8 @@ STYLES = {
     "heading": Style(14, 18, bold=True, heading=True, ruled=True),
     "subheading": Style(11, 10, bold=True, colour="#835200", heading=True),
     "line": Style(9.5, 4),
+    "summary": Style(9.5, 4, bold=True, heading=True),
+    "folded": Style(9, 3, indent=10),
     "gm": Style(9.5, 4, italic=True),
 }
 _DETAILS = Style(8, 0.5, colour=GREY, indent=10)

@@ -1,69 +1,79 @@
 """Adding and editing combatants, and the fight's options, from the window."""
 
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.commands import Command
 from escarmouche.core.messages import Refusal, say
-from escarmouche.core.names import free_name, split_number
 from escarmouche.core.state import FOES, PARTY
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import Look
+from escarmouche.gui.shelf import Shelf
+
+if TYPE_CHECKING:
+    from escarmouche.core.crowd import Item
 
 
 class Roster:
-    """Dialogs are imported when first opened, which keeps them out of the launch."""
+    """Dialogs and the library are imported when first used, which keeps them out of the launch."""
 
-    def __init__(self, look: Look, controller: Controller, parent: QWidget) -> None:
-        self._look, self._controller, self._parent = look, controller, parent
+    def __init__(self, look: Look, controller: Controller, shelf: Shelf, parent: QWidget) -> None:
+        self._look, self._controller, self._shelf, self._parent = look, controller, shelf, parent
         self._side = FOES if controller.fight.combatants else PARTY
         ruleset = controller.ruleset
         self.main_field = say(f"{ruleset.id}.sheet.{ruleset.main_field}.label")
 
     def preview(self, text: str) -> str:
-        name, number = split_number(text)
-        if number is None:
-            return self._look.words("roster.preview_sheet")
-        name = free_name(self._controller.fight, name)
-        return self._look.words("roster.preview", name=name, field=self.main_field, number=number)
+        words = self._look.words
+        try:
+            items = self._read(text)
+        except Refusal as refusal:
+            return words.render(refusal.reason)
+        return (
+            words("roster.adds", items=tuple(item.text for item in items))
+            if items
+            else words("roster.preview_sheet")
+        )
 
-    def improvise(self, text: str) -> None:
-        """A foe from a name and one number. A name alone opens his sheet."""
-        name, number = split_number(text)
-        if number is None:
-            self.add(name)
+    def complete(self, text: str) -> str:
+        try:
+            return ", ".join(item.completed for item in self._read(text)) or text
+        except Refusal:
+            return text
+
+    def muster(self, text: str) -> None:
+        """Add everyone on the line as one step. One name that the library lacks opens a sheet."""
+        if not (items := self._read(text)):
+            self.add(text.strip())
             return
-        controller = self._controller
-        sheet = {controller.ruleset.main_field: number}
-        command = Command("join", {"name": free_name(controller.fight, name), "sheet": sheet})
-        if refusal := controller.attempt(command):
+        members = [member for item in items for member in item.members]
+        if refusal := self._controller.attempt(Command("muster", {"combatants": members})):
             label = self.main_field if "sheet" in refusal.field else say("profile.name.label")
-            raise Refusal(say("change.value", field=label, value=refusal.reason))
+            raise Refusal(
+                say("change.value", field=label, value=refusal.reason)
+                if refusal.field
+                else refusal.reason
+            )
 
     def add(self, name: str = "") -> None:
-        from escarmouche.gui.dialogs.sheet import SheetDialog
-
         def join(values: dict[str, Any]) -> Refusal | None:
             self._side = values["side"]
             return self._controller.attempt(Command("join", values))
 
-        controller, player = self._controller, self._side == PARTY
-        values = {"name": name, "side": self._side, "player": player, "real_dice": player}
-        sides = controller.fight.sides
-        SheetDialog(self._look, controller.ruleset, sides, values, join, self._parent).open()
+        self._open_sheet({"name": name, "side": self._side}, join)
 
     def edit(self, who: str) -> None:
-        from escarmouche.gui.dialogs.sheet import SheetDialog
-
         def save(values: dict[str, Any]) -> Refusal | None:
             return self._controller.attempt(Command("edit", {"actor": who, **values}))
 
-        controller = self._controller
-        combatant = controller.fight[who]
-        values = {**combatant.profile.model_dump(), "sheet": combatant.sheet.model_dump()}
-        sides = controller.fight.sides
-        SheetDialog(self._look, controller.ruleset, sides, values, save, self._parent).open()
+        combatant = self._controller.fight[who]
+        self._open_sheet(
+            {**combatant.profile.model_dump(), "sheet": combatant.sheet.model_dump()}, save
+        )
 
     def options(self) -> None:
         from escarmouche.gui.dialogs.options import OptionsDialog
@@ -75,3 +85,24 @@ class Roster:
 
         values = controller.fight.options.model_dump()
         OptionsDialog(self._look, controller.ruleset, values, save, self._parent).open()
+
+    def _open_sheet(
+        self, values: dict[str, Any], save: Callable[[dict[str, Any]], Refusal | None]
+    ) -> None:
+        from escarmouche.gui.dialogs.sheet import SheetDialog
+
+        controller = self._controller
+        SheetDialog(
+            self._look, controller.ruleset, controller.fight.sides, values, save, self._parent
+        ).open()
+
+    def _read(self, text: str) -> list[Item]:
+        from escarmouche.core.crowd import Unknown, read_crowd
+
+        ruleset = self._controller.ruleset
+        try:
+            return read_crowd(text, ruleset, self._shelf.index(ruleset))
+        except Unknown:
+            if set(text) & set(",;") or text.strip()[0].isdigit():
+                raise
+            return []

@@ -3,9 +3,9 @@
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from escarmouche.core.files import read_text, set_aside, staged
 from escarmouche.core.folders import data_folder
@@ -13,6 +13,7 @@ from escarmouche.core.messages import Message, Refusal, say
 from escarmouche.core.validation import Model
 
 RECENT_LIMIT = 12
+ZOOMS = (0.9, 1, 1.1, 1.25, 1.5, 1.75, 2)
 
 
 class Settings(Model):
@@ -22,6 +23,8 @@ class Settings(Model):
     version: int = 1
     language: Literal["system", "fr", "en"] = "system"
     theme: Literal["system", "light", "dark"] = "system"
+    zoom: Annotated[float, Field(ge=ZOOMS[0], le=ZOOMS[-1])] = 1
+    game: str = ""
     geometry: str = ""
     recent: tuple[str, ...] = ()
     #: The fight that was open when the app was last used.
@@ -50,6 +53,6 @@ class SettingsFile:
             with staged(self.path) as temporary:
                 temporary.write_text(json.dumps(self.now.model_dump(), indent=1), encoding="utf-8")
 
-    def opened(self, fight: Path) -> None:
+    def opened(self, fight: Path, game: str) -> None:
         recent = dict.fromkeys((str(fight), *self.now.recent))
-        self.change(recent=tuple(recent)[:RECENT_LIMIT], last_fight=str(fight))
+        self.change(recent=tuple(recent)[:RECENT_LIMIT], last_fight=str(fight), game=game)

@@ -41,6 +41,19 @@ def harm(table: AnyTable, form: ImproviseHarm) -> None:
         table.ruleset.harm(table, who, Harm(form.amount, form.kind, form.armour))
 
 
+class Heal(TargetsForm):
+    amount: Positive
+    kind: Label = ""
+
+
+def heal(table: AnyTable, form: Heal) -> None:
+    kinds = [option.value for option in table.ruleset.display.heal_kinds]
+    if form.kind and form.kind not in kinds:
+        raise Refusal(say("invalid.choice", value=form.kind, choices=tuple(kinds)), field=("kind",))
+    for who in map(table.fight.__getitem__, form.targets):
+        table.ruleset.heal(table, who, form.amount, form.kind)
+
+
 class GiveCondition(TargetsForm, Modifiers):
     name: Name
     until: Duration | None = None
@@ -105,6 +118,7 @@ def free_roll(table: AnyTable, form: FreeRoll) -> None:
 ACTIONS = {
     "set": Action(Correct, correct),
     "harm": Action(ImproviseHarm, harm),
+    "heal": Action(Heal, heal),
     "condition": Action(GiveCondition, give_condition),
     "lift": Action(LiftCondition, lift_condition),
     "note": Action(Note, note),

@@ -3,12 +3,14 @@
 from dataclasses import replace
 from typing import get_args
 
+from escarmouche.core.actions.groups import followers
 from escarmouche.core.messages import say
 from escarmouche.core.offers import Bar, Field, Offer, Option
 from escarmouche.core.ruleset import Ruleset
-from escarmouche.core.state import AnyFight, Duration, RollKind
+from escarmouche.core.state import AnyCombatant, AnyFight, Duration, RollKind
 
 _TARGETS = Field("targets", "targets", say("field.targets"))
+_AMOUNT = Field("amount", "number", say("field.amount"), 1, low=1, high=9999, typed_first=True)
 _NOTE = Offer(
     "offer.note", "note", fields=(Field("text", "text", say("field.note"), "", typed_first=True),)
 )
@@ -16,10 +18,20 @@ _NOTE = Offer(
 
 def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
     """What the game offers this combatant, followed by what the GM can do at any time."""
-    offers = [_harm(ruleset), _condition(fight), _NOTE] if fight.combatants else [_NOTE]
+    offers = (
+        [_harm(ruleset), _heal(ruleset), _condition(fight), _NOTE] if fight.combatants else [_NOTE]
+    )
     who = fight.combatants.get(actor or "")
     if fight.running:
         bar = ruleset.display.bar(fight, who)
+        if (
+            (active := fight.active)
+            and bar.actor == active.id
+            and (mates := followers(fight, active))
+        ):
+            bar = _with_gang(bar, active, mates)
+        if any(each.profile.reserve for each in fight.combatants.values()):
+            offers.append(Offer("offer.deploy", "deploy"))
         decided = len({who.profile.side for who in fight.standing}) < 2
         offers.append(Offer("offer.end", "end", main=decided))
     elif fight.turn.ended:
@@ -35,11 +47,26 @@ def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
     return replace(bar, offers=(*bar.offers, *offers), default=default)
 
 
+def _with_gang(bar: Bar, active: AnyCombatant, mates: list[AnyCombatant]) -> Bar:
+    """For a group, attacking as one comes first, unless he has declared something of his own."""
+    remembered = next(
+        (f.default for o in bar.offers for f in o.fields if f.follows_cards and f.default), None
+    )
+    target = Field("target", "target", say("field.target"), remembered)
+    gang = Offer("offer.gang", "gang", {"actor": active.id}, (target,), main=True)
+    hint = say("hint.group", hint=bar.hint, count=len(mates))
+    return replace(bar, hint=hint, offers=(gang, *bar.offers), default=gang.name)
+
+
+def _heal(ruleset: Ruleset) -> Offer:
+    fields = [_TARGETS, _AMOUNT]
+    if kinds := ruleset.display.heal_kinds:
+        fields.append(Field("kind", "pick", say("field.effect"), kinds[0].value, kinds))
+    return Offer("offer.heal", "heal", fields=tuple(fields))
+
+
 def _harm(ruleset: Ruleset) -> Offer:
-    fields = [
-        _TARGETS,
-        Field("amount", "number", say("field.amount"), 1, low=1, high=9999, typed_first=True),
-    ]
+    fields = [_TARGETS, _AMOUNT]
     if kinds := ruleset.display.harm_kinds:
         label = say(f"{ruleset.id}.field.harm_kind")
         free = ruleset.display.free_harm_kind

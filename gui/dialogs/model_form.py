@@ -13,9 +13,9 @@ from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
-from escarmouche.core.messages import Refusal
-from escarmouche.core.validation import validated
-from escarmouche.gui.dialogs.value_editors import FlagEditor, bare_type, label_of, leaf_editor
+from escarmouche.core.rosters.cells import read_item
+from escarmouche.core.validation import bare_type
+from escarmouche.gui.dialogs.value_editors import FlagEditor, label_of, leaf_editor
 from escarmouche.gui.look import SMALL, Look
 from escarmouche.gui.widgets.controls import Button, Label, Paragraph, menu_text
 from escarmouche.gui.widgets.entry import Entry
@@ -78,8 +78,8 @@ class ListEditor(QWidget):
         column_layout.setContentsMargins(0, 0, 0, 0)
         column_layout.addLayout(self._grid)
         column_layout.addWidget(self.message)
-        if f"{key}.shorthand" in look.words:
-            example = look.words(f"{key}.shorthand")
+        if f"{key}.example" in look.words:
+            example = look.words("form.shorthand", example=look.words(f"{key}.example"))
             self.shorthand = Entry(look, example, example, self._add_typed, self.add)
         column_layout.addWidget(self.shorthand or self.add)
         self._show_headings()
@@ -119,10 +119,7 @@ class ListEditor(QWidget):
         self._add_line().editors["name"].setFocus()
 
     def _add_typed(self, text: str) -> None:
-        try:
-            values = validated(self._model, text).model_dump()
-        except Refusal as refusal:
-            raise Refusal(refusal.reason) from None
+        values = read_item(text, self._key, self._model)
         self._add_line().put(values)
 
     def _remove(self, record: Record, button: Button) -> None:

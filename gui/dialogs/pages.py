@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QFrame, QTextBrowser, QVBoxLayout, QWidge
 from escarmouche.core.rules_page import ORIGINS, sections
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.validation import Model
+from escarmouche.gui.key_sheet import key_sheet
 from escarmouche.gui.look import BASE, Look
 
 _INKS = {"game": "good", "reading": "party", "community": "accent", "house": "other"}
@@ -49,6 +50,20 @@ def rules_page(look: Look, ruleset: Ruleset, options: Model, parent: QWidget) ->
     html = [f"<h1>{escape(title)}</h1><p>{escape(words(f'{ruleset.id}.credit'))}</p>"]
     html.append(table([(each, words(f"origin_help.{each}")) for each in ORIGINS if each in used]))
     html += [f"<h2>{escape(part.title)}</h2>{table(part.rules)}" for part in parts]
+    page = Page(look, title, parent)
+    page.browser.setHtml("".join(html))
+    return page
+
+
+def keys_page(look: Look, parent: QWidget) -> Page:
+    title = look.words("command.keys")
+    html = [f"<h1>{escape(title)}</h1>"]
+    for section, keys in key_sheet(look.words).items():
+        cell = f'<td width="{look.px(190)}" style="color:{look.colours.accent}">'
+        rows = "".join(
+            f"<tr>{cell}{escape(key)}</td><td>{escape(does)}</td></tr>" for key, does in keys
+        )
+        html.append(f'<h2>{escape(section)}</h2><table cellpadding="2">{rows}</table>')
     page = Page(look, title, parent)
     page.browser.setHtml("".join(html))
     return page

@@ -1,39 +1,82 @@
-"""Asks for a fight's title, and for its game when the fight is new."""
+"""Asks for one name, and for a new fight, its game and who takes part."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from escarmouche.core.library import Member
 from escarmouche.core.ruleset import Ruleset
+from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.gui.dialogs.form_dialog import FormDialog, Save
-from escarmouche.gui.dialogs.value_editors import ListedEditor, TextEditor
+from escarmouche.gui.dialogs.value_editors import FlagEditor, ListedEditor, TextEditor
 from escarmouche.gui.look import SMALL, Look
 from escarmouche.gui.widgets.controls import Label, Paragraph
+
+#: For a game and a kind of group, those that can be picked, by their labels.
+Groups = Callable[[Ruleset, str], Mapping[str, tuple[Member, ...]]]
 
 
 class TitleDialog(FormDialog):
     def __init__(
-        self, look: Look, title: str, games: Sequence[Ruleset], save: Save, parent: QWidget
+        self, look: Look, heading: str, title: str, save: Save, parent: QWidget, flag: str = ""
     ) -> None:
-        words = look.words
-        super().__init__(
-            look, words("form.new_fight" if games else "form.rename"), save, parent, 420
-        )
+        super().__init__(look, heading, save, parent, 440)
         self.title = TextEditor(title)
-        self.title.setAccessibleName(words("form.title"))
         self.title.selectAll()
-        self.game = ListedEditor({game.id: words(f"{game.id}.name") for game in games})
-        self.game.setAccessibleName(words("form.game"))
         self.message = Paragraph(look, "", "bad", SMALL)
-        for editor in (self.title, self.game) if games else (self.title,):
-            self.column.addWidget(Label(look, editor.accessibleName(), "muted", SMALL))
-            self.column.addWidget(editor)
+        self.flag = FlagEditor(flag)
+        self.add_field(look.words("form.title"), self.title)
         self.column.addWidget(self.message)
+        if flag:
+            self.column.addWidget(self.flag)
         self.title.setFocus()
 
+    def add_field(self, label: str, editor: QWidget) -> None:
+        editor.setAccessibleName(label)
+        self.column.addWidget(Label(self.look, label, "muted", SMALL))
+        self.column.addWidget(editor)
+
     def values(self) -> dict[str, Any]:
-        return {"title": self.title.value(), "game": self.game.value()}
+        return {"title": self.title.value(), "flag": self.flag.value()}
 
     def locate(self, field: tuple[str | int, ...]) -> tuple[QWidget, Paragraph]:
         return self.title, self.message
+
+
+class NewFightDialog(TitleDialog):
+    def __init__(
+        self, look: Look, game: Ruleset, groups: Groups, save: Save, parent: QWidget
+    ) -> None:
+        words = look.words
+        super().__init__(look, words("form.new_fight"), words("form.default_title"), save, parent)
+        self._groups = groups
+        self.game = ListedEditor({each.id: words(f"{each.id}.name") for each in RULESETS})
+        self.game.put(game.id)
+        self.add_field(words("form.game"), self.game)
+        self.picks = {kind: ListedEditor({}) for kind in ("party", "encounter")}
+        for kind, editor in self.picks.items():
+            self.add_field(words(f"form.{kind}"), editor)
+        self.game.currentIndexChanged.connect(self._list_groups)
+        self._list_groups()
+
+    def values(self) -> dict[str, Any]:
+        game = ruleset_named(self.game.value())
+        picked = (
+            self._groups(game, kind).get(e.currentText(), ()) for kind, e in self.picks.items()
+        )
+        return {
+            **super().values(),
+            "game": game,
+            "members": [each for group in picked for each in group],
+        }
+
+    def _list_groups(self) -> None:
+        for kind, editor in self.picks.items():
+            editor.clear()
+            editor.addItems(
+                [
+                    self.look.words("form.nobody"),
+                    *self._groups(ruleset_named(self.game.value()), kind),
+                ]
+            )

@@ -1,14 +1,13 @@
 """The editor of one field of a model, chosen by its type."""
 
 from collections.abc import Mapping
-from types import NoneType
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from escarmouche.core.validation import Suggested, origin_of, typed_number
+from escarmouche.core.validation import Suggested, bare_type, origin_of, typed_number
 from escarmouche.gui.look import Look
 from escarmouche.gui.models.rows import tooltip
 
@@ -90,13 +89,3 @@ def leaf_editor(look: Look, key: str, field: FieldInfo) -> ValueEditor:
     editor.setToolTip(tooltip(help_of(look, key)))
     editor.put(None if field.is_required() else field.get_default())
     return editor
-
-
-def bare_type(annotation: Any) -> Any:
-    """The type under `Annotated` and `| None`."""
-    while True:
-        args = get_args(annotation)
-        if get_origin(annotation) is Annotated or NoneType in args:
-            annotation = next(each for each in args if each is not NoneType)
-        else:
-            return annotation

@@ -9,6 +9,7 @@ from escarmouche.core.cast import by_side, full_card
 from escarmouche.core.catalogue import Catalogue
 from escarmouche.core.display import Edit, Gauge, side_name
 from escarmouche.core.messages import Text, say
+from escarmouche.core.secrets import is_secret, public_names
 from escarmouche.core.state import FOES, PARTY, AnyCombatant
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.models.rows import RowsModel
@@ -40,6 +41,8 @@ class CardRow:
     pips: Gauge | None
     stats: tuple[Figure, ...]
     badges: tuple[Figure, ...]
+    portrait: str
+    noted: bool
     lines: tuple[str, ...] = field(compare=False)
 
 
@@ -59,6 +62,7 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         self._controller = controller
         self._words = words
         self._unfolded = False
+        self._public: dict[str, str] = {}
         self._spotlit: str | None = None
         self._context: object = None
         self._sources: dict[str, object] = {}
@@ -84,10 +88,11 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
     def refresh(self) -> None:
         fight = self._controller.fight
         # Besides its own combatant, this is all that a card may depend on.
-        names = [(who.name, who.status.out) for who in fight.combatants.values()]
+        names = [(w.name, w.status.out, is_secret(w)) for w in fight.combatants.values()]
         context = fight.options, fight.board, fight.turn.round, fight.turn.ended, names
         if context != self._context:
             self._context, self._sources = context, {}
+            self._public = public_names(fight)
         cards = {}
         turn = fight.turn
         acting = {turn.active, *turn.group} - {None} if fight.running else set()
@@ -117,6 +122,8 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         card = full_card(self._controller.ruleset, fight, who)
         stats = tuple(Figure(word(s.text), "muted", s.edit, word(s.label)) for s in card.stats)
         badges = tuple(Figure(text := word(b.text), b.tone, b.edit, text) for b in card.badges)
+        if (public := self._public.get(who.id, who.name)) != who.name:
+            badges += (Figure(word(say("cards.seen_as", name=public))),)
         lines = [word(say("cards.name", name=who.name, side=side_name(side)))]
         lines += [word(gauge.text) for gauge in (card.gauge, card.pips) if gauge]
         lines += [word(stat.explained) for stat in card.stats]
@@ -126,4 +133,13 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
                 lines.append(word(say("change.value", field=condition.name, value=parts)))
         marker = side if side in (PARTY, FOES) else "other"
         heading = who.id, who.name, marker, active, who.status.out, word(card.gauge.label)
-        return CardRow(*heading, card.gauge, card.pips, stats, badges, tuple(lines))
+        return CardRow(
+            *heading,
+            card.gauge,
+            card.pips,
+            stats,
+            badges,
+            who.profile.portrait,
+            bool(who.profile.notes),
+            (*lines, *who.profile.notes.splitlines()),
+        )

@@ -59,7 +59,14 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
         fight, words = self._controller.fight, self._words
         acted = set(fight.turn.acted)
         rows: list[TurnRow | HeadingRow] = []
-        self._places = self._controller.ruleset.display.order(fight)
+        places = self._controller.ruleset.display.order(fight)
+        self._places = [
+            each for each in places if not (each.who and fight[each.who].profile.reserve)
+        ]
+        if reserves := [
+            OrderRow(w.id, landing=None) for w in fight.combatants.values() if w.profile.reserve
+        ]:
+            self._places += [OrderRow(None, say("profile.reserve.label"), landing=None), *reserves]
         for number, place in enumerate(self._places):
             score = "" if place.score is None else words.render(place.score, fight.name_of)
             if place.who is None:

@@ -22,6 +22,8 @@ class LogModel(QAbstractListModel):
         self._notes: list[tuple[int, Noted]] = []
         self._blocks: dict[int, Block] = {}
         self._names: list[str] = []
+        #: The steps whose folded lines are shown, by id.
+        self._unfolded: set[int] = set()
         controller.changed.connect(self.refresh)
         self.refresh()
 
@@ -29,8 +31,14 @@ class LogModel(QAbstractListModel):
         return 0 if parent.isValid() else len(self._notes)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        if not index.isValid() or role == Qt.ItemDataRole.ToolTipRole:
+        if not index.isValid():
             return None
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return (
+                self._words("journal.unfold")
+                if self._notes[index.row()][1].style == "summary"
+                else None
+            )
         block = self.block(index.row())
         return described([text for text in (block.text, block.details) if text], role)
 
@@ -39,6 +47,18 @@ class LogModel(QAbstractListModel):
             reporter = Reporter(self._controller.ruleset, self._controller.fight, self._words)
             self._blocks[row] = reporter.note(self._notes[row][1])
         return self._blocks[row]
+
+    def is_unfolded(self, row: int) -> bool:
+        return self._steps[self._notes[row][0]].id in self._unfolded
+
+    def toggle(self, row: int) -> None:
+        """Show or hide the lines under a summary."""
+        position, note = self._notes[row]
+        if note.style == "summary":
+            self._unfolded ^= {self._steps[position].id}
+            later = self._steps[position:]
+            self._cut(position)
+            self._append(later)
 
     def refresh(self) -> None:
         history = self._controller.session.history
@@ -67,7 +87,12 @@ class LogModel(QAbstractListModel):
 
     def _append(self, steps: list[Step]) -> None:
         placed = enumerate(steps, len(self._steps))
-        notes = [(position, note) for position, step in placed for note in step.notes]
+        notes = [
+            (position, note)
+            for position, step in placed
+            for note in step.notes
+            if not note.folded or step.id in self._unfolded
+        ]
         self._steps += steps
         if notes:
             self.beginInsertRows(ROOT, len(self._notes), len(self._notes) + len(notes) - 1)

@@ -40,6 +40,13 @@ class ActionBar(Panel):
         self.overrule = Button(look, words("bar.overrule"), self._overrule)
         self.others = Button(look, "", self._show_every_roll)
         self.cancel = Button(look, words("bar.cancel"), self.escape, key=words("key.escape"))
+        self.rest = Button(
+            look,
+            words("bar.rest"),
+            lambda: self.submit(rest=True),
+            key=words("key.shift_enter"),
+            kind="flat",
+        )
         self.next = Button(look, "", self.advance)
         self._foot = row(
             look, self.reason, None, self.overrule, self.others, self.cancel, self.go, self.next
@@ -47,13 +54,13 @@ class ActionBar(Panel):
         self._foot.setStretchFactor(self.reason, 100)
         for part in (
             self.actor_line,
-            self.story,
             self.offers,
             self.fields,
             self.questions,
             self.fault,
         ):
             self.column.addWidget(part)
+        self.column.insertLayout(1, row(look, self.story, self.rest))
         self.column.addLayout(self._foot)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._inline = False
@@ -81,6 +88,7 @@ class ActionBar(Panel):
         for part in (self.actor_line, self.offers, self.fields):
             part.setVisible(asked is None)
         self.cancel.setVisible(asked is not None)
+        self.rest.setVisible(asked is not None)
         is_next = composer.offer is not None and composer.offer.do in _ADVANCES
         self.next.setVisible(asked is None and not controller.fight.turn.ended and not is_next)
         refusal = outlook if asked is None and isinstance(outlook, Refusal) else None
@@ -113,7 +121,8 @@ class ActionBar(Panel):
         )
         self._keep_focus(focused)
 
-    def submit(self) -> None:
+    def submit(self, *, rest: bool = False) -> None:
+        """`rest` leaves every later roll and choice of the action to the app."""
         controller = self.controller
         if controller.asked is None and self.composer.offer is None:
             self.advance()
@@ -127,9 +136,11 @@ class ActionBar(Panel):
             self.setFocus()
             self._every_roll = False
             if controller.asked:
-                controller.answer(answers)
+                controller.answer(answers, automatic=rest)
             else:
                 self.composer.submit(answers)
+                if rest and controller.asked:
+                    controller.answer({}, automatic=True)
 
     def advance(self) -> None:
         """Start the fight, or press Next. It never skips a question that is open."""
@@ -162,8 +173,9 @@ class ActionBar(Panel):
     def take_key(self, event: QKeyEvent) -> bool:
         """Act on a key that no field has used, and say whether it meant anything."""
         if event.key() in ENTER_KEYS:
-            if not event.isAutoRepeat() and not self.questions.focus_next_empty():
-                self.submit()
+            rest = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            if not event.isAutoRepeat() and (rest or not self.questions.focus_next_empty()):
+                self.submit(rest=rest)
         elif event.key() == Qt.Key.Key_Escape:
             self.escape()
         elif starts_dice(event):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.gui.look import BASE, Look
@@ -48,7 +48,8 @@ class Brush:
     def name(self, rect: QRect, name: str, ink: str, size: int = BASE, bold: bool = False) -> None:
         """A long name gets smaller, then loses its middle: its number tells it apart."""
         look = self.look
-        while size > BASE - 1 and look.width(name, size, bold) > rect.width():
+        smallest = max(BASE - 1, size * 3 // 4)
+        while size > smallest and look.width(name, size, bold) > rect.width():
             size -= 1
         if look.width(name, size, bold) > rect.width():
             metrics = look.metrics(size, bold)
@@ -79,6 +80,15 @@ class Brush:
         pixmap = self.look.icon(name, ink, side, self.painter.device().devicePixelRatioF())
         left, top = rect.x() + (rect.width() - side) // 2, rect.y() + (rect.height() - side) // 2
         self.painter.drawPixmap(left, top, pixmap)
+
+    def portrait(self, rect: QRect, picture: QImage) -> None:
+        painter, frame = self.painter, QPainterPath()
+        frame.addRoundedRect(QRectF(rect), rect.width() / 5, rect.width() / 5)
+        painter.save()
+        painter.setClipPath(frame)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(rect, picture)
+        painter.restore()
 
     def bar(self, rect: QRect, fill: float, ink: str) -> None:
         self.box(rect, "track", radius=2)

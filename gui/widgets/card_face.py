@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect
 
 from escarmouche.gui.look import BASE, SMALL, Look
 from escarmouche.gui.models.cards import CardRow, Figure
+from escarmouche.gui.portraits import picture_of
 from escarmouche.gui.widgets.brush import CENTRE, MARKER_INKS, RIGHT, Brush
 
 FULL_HEIGHT, COMPACT_HEIGHT = 100, 52
@@ -84,7 +85,10 @@ def paint_card(brush: Brush, rect: QRect, card: CardRow, selected: bool) -> None
     brush.box(rect, ground, rim, 8, px(2.5))
     parts = lay_out(look, rect, card)
 
-    name = QRect(parts.name)
+    name, label = QRect(parts.name), parts.gauge_label
+    if card.portrait and label:
+        brush.portrait(QRect(name.x(), name.y(), px(32), px(32)), picture_of(card.portrait))
+        name, label = (each.adjusted(px(37), 0, 0, 0) for each in (name, label))
     marker = QRect(name.x() - px(2), name.y(), px(14), name.height())
     brush.icon(marker, card.marker, MARKER_INKS[card.marker])
     name.setLeft(name.x() + px(15))
@@ -94,8 +98,8 @@ def paint_card(brush: Brush, rect: QRect, card: CardRow, selected: bool) -> None
     size = BASE + 1 if parts.gauge_label else BASE
     brush.name(name, card.name, "muted" if card.out else "plain", size, bold=True)
 
-    if parts.gauge_label:
-        brush.text(parts.gauge_label, card.gauge_label, "muted", SMALL)
+    if label:
+        brush.text(label, card.gauge_label, "muted", SMALL)
     for spot, figure in parts.numbers:
         brush.text(spot, figure.text, figure.ink, BASE, True, RIGHT)
     brush.bar(parts.bar, card.gauge.value / card.gauge.maximum, "muted" if card.out else "good")
@@ -129,6 +133,8 @@ def _signs(card: CardRow, selected: bool) -> Iterator[tuple[str, str]]:
         yield "target", "bad"
     if card.out:
         yield "out", "muted"
+    if card.noted:
+        yield "note", "muted"
 
 
 def _flow(look: Look, room: QRect, figures: Sequence[Figure], *, badges: bool) -> Placed:

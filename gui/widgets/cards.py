@@ -29,7 +29,10 @@ class CardsView(CombatantsView):
         super().__init__(look, model, controller, look.words("cards.title"), "window")
         self.draggable = controller.ruleset.display.drop is not None
         self.cards = model
-        self.hint = look.words("cards.empty")
+        example = f"{controller.ruleset.id}.sample.crowd"
+        self.hint = look.words(
+            "cards.empty", example=look.words(example) if example in look.words else ""
+        )
         self._active: str | None = None
         controller.changed.connect(self._follow_fight)
 
@@ -71,7 +74,8 @@ class CardsView(CombatantsView):
         fight = self.controller.fight
         side = fight.active.profile.side if fight.active else None
         cards = list(self.cards.cards.values())
-        foes = [card for card in cards if not card.out and fight[card.key].profile.side != side]
+        standing = {who.id for who in fight.standing if who.profile.side != side}
+        foes = [card for card in cards if card.key in standing]
         self.controller.select(card.key for card in (foes or cards)[:1])
 
     def figure_at(self, point: QPoint) -> tuple[CardRow, Figure] | None:

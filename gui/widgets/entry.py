@@ -29,6 +29,8 @@ class Entry(QWidget):
         self._look, self._act = look, act
         #: Says, while the text is typed, what Enter would do with it.
         self.preview: Callable[[str], str] = lambda text: ""
+        #: Gives the text in full, for Tab.
+        self.complete: Callable[[str], str] = lambda text: text
         self.field = line_edit(look, name, placeholder)
         self.message = Paragraph(look, "", "bad", SMALL)
         self.line = row(look, *before, self.field, gap=4)
@@ -50,6 +52,18 @@ class Entry(QWidget):
             return False
         self.field.clear()
         return True
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        text = self.field.text()
+        if (
+            next
+            and self.field.hasFocus()
+            and text.strip()
+            and (full := self.complete(text)) != text
+        ):
+            self.field.setText(full)
+            return True
+        return super().focusNextPrevChild(next)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if isinstance(self.window(), QDialog) and not self.field.text():

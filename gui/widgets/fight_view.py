@@ -12,7 +12,9 @@ from escarmouche.gui.look import Look
 from escarmouche.gui.models.cards import CardsModel
 from escarmouche.gui.models.initiative import InitiativeModel
 from escarmouche.gui.models.log import LogModel
+from escarmouche.gui.models.rows import tooltip
 from escarmouche.gui.roster import Roster
+from escarmouche.gui.shelf import Shelf
 from escarmouche.gui.widgets.action_bar import ActionBar
 from escarmouche.gui.widgets.cards import CardsView
 from escarmouche.gui.widgets.controls import Button, Panel, row
@@ -60,31 +62,31 @@ class Stage(QWidget):
 
 class FightView(QWidget):
     def __init__(
-        self, look: Look, controller: Controller, exports: Callable[[QMenu], None]
+        self, look: Look, controller: Controller, shelf: Shelf, exports: Callable[[QMenu], None]
     ) -> None:
         super().__init__()
-        self.look, self.controller = look, controller
+        self.look = look
+        self.controller: Controller = controller
         words, px = look.words, look.px
-        self.roster = Roster(look, controller, self)
+        self.roster: Roster = Roster(look, controller, shelf, self)
         self.header = Header(look, controller, exports)
         cards = CardsModel(controller, words, self)
-        self.initiative = InitiativeView(
+        self.initiative: InitiativeView = InitiativeView(
             look, InitiativeModel(controller, cards, words, self), controller
         )
-        self.cards = CardsView(look, cards, controller)
-        self.composer = Composer(controller, self)
-        self.bar = ActionBar(look, self.composer)
-        self.tray = DiceTray(look, controller)
+        self.cards: CardsView = CardsView(look, cards, controller)
+        self.composer: Composer = Composer(controller, self)
+        self.bar: ActionBar = ActionBar(look, self.composer)
+        self.tray: DiceTray = DiceTray(look, controller)
         self.wounds = WoundTrack(look, controller, self._harm)
         self.log = LogView(look, LogModel(controller, words, self))
-        self.quick_add = Entry(
-            look, words("roster.quick"), words("roster.example"), self.roster.improvise
+        self.quick_add: Entry = Entry(
+            look, words("roster.quick"), words("roster.example"), self.roster.muster
         )
-        self.quick_add.setToolTip(words("roster.quick_help", field=self.roster.main_field))
-        self.add = Button(look, "", self.roster.add, icon="plus", kind="flat")
-        self.add.explain(words("command.add"))
+        self.quick_add.setToolTip(tooltip(words("roster.help", field=self.roster.main_field)))
+        self.add = Button(look, words("shelf.title"), shelf.browse, icon="plus", kind="flat")
         self.add.setFixedHeight(px(20))
-        self.quick_add.preview = self.roster.preview
+        self.quick_add.preview, self.quick_add.complete = self.roster.preview, self.roster.complete
         self._lay_out()
         self.composer.changed.connect(self._spotlight)
         self._spotlight()

@@ -81,6 +81,8 @@ class Header(QWidget):
         self.moves = {
             move: Button(look, "", partial(controller.move, move), icon=move) for move in MOVES
         }
+        self.players = Button(look, words("header.players"), icon="screen")
+        self.players.setToolTip(words("command.players"))
         self.export = MenuButton(look, words("header.export"), exports)
         self.moves["undo"].setMaximumWidth(px(340))
         names = QVBoxLayout()
@@ -90,7 +92,9 @@ class Header(QWidget):
             label.setMaximumWidth(px(300))
             names.addWidget(label)
         order = (self.moves[move] for move in ("undo_round", "undo", "redo", "redo_round"))
-        self.line = row(look, self.round, self.phases, None, *order, self.export, gap=5)
+        self.line = row(
+            look, self.round, self.phases, None, *order, self.players, self.export, gap=5
+        )
         self.line.insertLayout(0, names)
         self.line.insertSpacing(2, px(8))
         self.line.insertSpacing(1, px(6))

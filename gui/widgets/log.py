@@ -2,13 +2,14 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QRect, QSize
+from PySide6.QtCore import QModelIndex, QRect, QSize
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from escarmouche.gui.look import BASE, SMALL, Look
 from escarmouche.gui.models.log import LogModel
 from escarmouche.gui.widgets.brush import WRAPPED, Brush
+from escarmouche.gui.widgets.controls import ENTER_KEYS
 from escarmouche.gui.widgets.delegate import PaintedDelegate
 from escarmouche.gui.widgets.rows_view import NAVIGATION, make_bare, paint_hint
 
@@ -35,13 +36,14 @@ class LogView(QTableView):
                 self,
                 look,
                 "panel",
-                lambda row: (row, model.block(row)),
+                lambda row: (row, (model.block(row), model.is_unfolded(row))),
                 self._paint,
                 lambda row: QSize(),
             )
         )
         self.verticalScrollBar().actionTriggered.connect(self._leave_end)
         self.verticalScrollBar().valueChanged.connect(self._measure_in_sight)
+        self.clicked.connect(self._toggle)
         model.refreshed.connect(self.show_end)
 
     def show_end(self) -> None:
@@ -71,8 +73,20 @@ class LogView(QTableView):
         if event.key() in NAVIGATION:
             self._leave_end()
             super().keyPressEvent(event)
+            event.accept()
+        elif event.key() in ENTER_KEYS and self.currentIndex().isValid():
+            self._toggle(self.currentIndex())
         else:
             event.ignore()
+
+    def _toggle(self, index: QModelIndex) -> None:
+        if self.log.block(row := index.row()).kind == "summary":
+            self._leave_end()
+            self.log.toggle(row)
+            self.updateGeometries()
+            self.setCurrentIndex(self.log.index(row))
+            self.scrollTo(self.log.index(row), QTableView.ScrollHint.PositionAtTop)
+            self._measure_in_sight()
 
     def _leave_end(self) -> None:
         self._at_end = False
@@ -102,7 +116,7 @@ class LogView(QTableView):
         return self.width() - self._look.px(12) - self._indent(kind)
 
     def _indent(self, kind: str) -> int:
-        return self._look.px(8) if kind == "gm" else 0
+        return self._look.px({"gm": 8, "summary": 14, "folded": 14}.get(kind, 0))
 
     def _measure_text(self, text: str, size: int, width: int) -> int:
         return self._look.metrics(size).boundingRect(QRect(0, 0, width, 0), WRAPPED, text).height()
@@ -120,6 +134,9 @@ class LogView(QTableView):
             brush.box(
                 QRect(rect.x(), rect.y() + px(3), px(2), rect.height() - px(7)), "other", radius=1
             )
+        if block.kind == "summary":
+            sign = "down" if self.log.is_unfolded(row) else "right"
+            brush.icon(QRect(rect.x() - px(2), rect.y() + px(3), px(14), px(14)), sign, "accent")
         width = self._text_width(block.kind)
         text = QRect(rect.x() + self._indent(block.kind), rect.y() + px(3), width, rect.height())
         brush.text(text, block.text, align=WRAPPED)

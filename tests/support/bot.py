@@ -47,6 +47,16 @@ def _corrections(ruleset, fight, who, random):
         Command("leave", {"targets": [who.id]}),
         Command("reorder", {"actor": who.id, "before": random.choice(list(fight.combatants))}),
         Command("edit", {"actor": who.id, "side": random.choice(["party", "foes", "Guet"])}),
+        Command("mark", {"targets": list(fight.combatants)[-3:], "values": {"group": "Pack"}}),
+        Command("edit", {"actor": who.id, "hidden": random.random() < 0.5, "surprised": True}),
+        Command(
+            "muster",
+            {
+                "combatants": [
+                    {"name": "Rat", "count": 2, "reserve": True, "sheet": {ruleset.main_field: 4}}
+                ]
+            },
+        ),
         Command("roll", {"dice": "3d6!kh2+1"}),
     ]
 

@@ -108,4 +108,6 @@ TINY = Ruleset(
     ),
     refit=lambda table, who, before: None,
     harm=lambda table, who, harm: hurt(table, who, harm.amount),
+    heal=lambda table, who, amount, kind: hurt(table, who, -amount),
+    usual_attack=lambda fight, who, target: None,
 )

@@ -9,8 +9,10 @@ from escarmouche.core.rulesets.cops import (
     corrections,
     engagements,
     hits,
+    injuries,
     rounds,
     shots,
+    tactics,
 )
 from escarmouche.core.rulesets.cops.sheet import Sheet, complete
 from escarmouche.core.rulesets.cops.status import Board, Options, Status, new_status
@@ -57,4 +59,7 @@ COPS = Ruleset(
     correct=corrections.correct,
     refit=corrections.refit,
     harm=hits.improvise,
+    heal=injuries.tend,
+    usual_attack=tactics.usual_attack,
+    carried=injuries.carried,
 )

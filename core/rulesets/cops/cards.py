@@ -22,7 +22,7 @@ from escarmouche.core.display import (
 from escarmouche.core.messages import Text, Who, say
 from escarmouche.core.rulesets.cops import engagements, melee, rounds, shots
 from escarmouche.core.rulesets.cops.hits import blow_sum
-from escarmouche.core.rulesets.cops.sheet import Armour, weapon_name, weapon_text, zone_name
+from escarmouche.core.rulesets.cops.sheet import Armour, Sheet, weapon_name, weapon_text, zone_name
 from escarmouche.core.rulesets.cops.status import (
     DECLARATION,
     MELEE,
@@ -92,8 +92,7 @@ def track(fight: Scene, who: Fighter) -> Track:
     return Track(hit_points.gauge(who, floor=None).text, lines, say("cops.card.absorbed"), zones)
 
 
-def summary(who: Fighter) -> tuple[Text, ...]:
-    sheet = who.sheet
+def summary(sheet: Sheet) -> tuple[Text, ...]:
     worn = (
         say("cops.card.worn", zone=zone_name(zone), dice=dice)
         for zone, dice in sheet.armour

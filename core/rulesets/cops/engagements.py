@@ -60,6 +60,8 @@ def engage(table: Table, form: Engage) -> None:
     members = (form.defender, *form.assailants)
     old = next((each for each in fight.board.engagements if each.defender == form.defender), None)
     for who in members:
+        if fight[who].profile.reserve:
+            raise Refusal(say("refused.reserve", who=Who(who)))
         if fight[who].status.out and not (old and who in old.assailants):
             raise Refusal(say("refused.out", who=Who(who)))
     # House rule: one whose place has gone by waits for the next round. Nobody fights twice.

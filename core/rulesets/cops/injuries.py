@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from escarmouche.core import hit_points
 from escarmouche.core.messages import say
@@ -35,6 +36,19 @@ def review(table: Table, who: Fighter, hp_before: int) -> None:
             table.note(say("log.back_in", who=who.ref))
     if is_dead(who) and hp_before > -who.sheet.full_hp:
         table.note(say("cops.log.dead", who=who.ref))
+
+
+def tend(table: Table, who: Fighter, amount: int, kind: str) -> None:
+    before = who.status.hp
+    table.note(say("log.healed", who=who.ref), hit_points.heal(table, who, amount), style="gm")
+    review(table, who, before)
+
+
+def carried(who: Fighter) -> dict[str, Any]:
+    """His wounds and what he has spent. If he is down, he has been stabilised since."""
+    kept = who.status.model_dump(mode="json", include={"hp", "blows", "adrenaline", "seniority"})
+    down = {"out": True, "bleeding_since": 0, "stabilised": True}
+    return {**kept, **down} if falls_at(who.status.hp) else kept
 
 
 def shock_pool(who: Fighter) -> pools.Pool:

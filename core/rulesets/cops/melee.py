@@ -12,7 +12,6 @@ from escarmouche.core.rulesets.cops.sheet import term
 from escarmouche.core.rulesets.cops.status import (
     Engagement,
     Fighter,
-    Options,
     Scene,
     Table,
     contact_weapon,
@@ -43,14 +42,22 @@ def melee_pool(fight: Scene, who: Fighter, engagement: Engagement | None) -> Poo
     return pools.pool_of(who, weapon.skill, reflexes, *pools.attack_terms(who, weapon), *terms)
 
 
-def verdict(options: Options, defender: Rolled, assailant: Rolled, *, struck: bool) -> Verdict:
+def verdict(
+    fight: Scene,
+    defender: tuple[Fighter, Rolled],
+    assailant: tuple[Fighter, Rolled],
+    *,
+    struck: bool,
+) -> Verdict:
     """On a tie both hit. Against any but the one he strikes, the defender can only avoid."""
 
-    def lands(own: Rolled, other: Rolled) -> bool:
-        blank = not own.total and options.blank_tie == "misses"
-        return own.pool.size > 0 and own.total >= other.total and not blank
+    def lands(who: Fighter, own: Rolled, other: Rolled) -> bool:
+        blank = not own.total and fight.options.blank_tie == "misses"
+        # House rule: in the turn that he loses, one who is surprised only defends himself.
+        able = own.pool.size > 0 and not fight.is_surprised(who)
+        return able and own.total >= other.total and not blank
 
-    return Verdict(struck and lands(defender, assailant), lands(assailant, defender))
+    return Verdict(struck and lands(*defender, assailant[1]), lands(*assailant, defender[1]))
 
 
 def exchange(table: Table, engagement: Engagement) -> None:
@@ -89,7 +96,7 @@ def _contest(
     other = pools.top_up(
         table, assailant, other, range(own.total, own.total + 1 + struck), against=defender
     )
-    result = verdict(table.options, own, other, struck=struck)
+    result = verdict(table.fight, (defender, own), (assailant, other), struck=struck)
     sides = (
         (defender, assailant, own, result.defender_hits),
         (assailant, defender, other, result.assailant_hits),

@@ -143,9 +143,9 @@ def _give_turn(table: Table, waiting: Sequence[Fighter]) -> bool:
         engagement = None if who.status.out else engagements.engagement_of(table.fight, who.id)
         if engagement and not engagement.done:
             table.change(who, passed=True)
-        elif engagement or who.status.out or who.status.passed:
+        elif engagement or who.status.passed:
             turns.pass_over(table, who)
-        else:
+        elif not turns.sits_out(table, who):
             table.change_turn(phase=str(who.status.phase))
             turns.open_turn(table, who)
             return True

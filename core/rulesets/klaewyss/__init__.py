@@ -10,6 +10,7 @@ from escarmouche.core.rulesets.klaewyss import (
     corrections,
     flight,
     rounds,
+    tactics,
     volley,
     wounds,
 )
@@ -57,4 +58,7 @@ KLAEWYSS = Ruleset(
     correct=corrections.correct,
     refit=corrections.refit,
     harm=wounds.improvise,
+    heal=wounds.tend,
+    usual_attack=tactics.usual_attack,
+    carried=lambda who: {"hp": who.status.hp, "out": not who.status.hp},
 )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from escarmouche.core import conditions
+from escarmouche.core import conditions, hit_points
 from escarmouche.core.actions.corrections import OptionalNotation
 from escarmouche.core.commands import ActorForm, Ref
 from escarmouche.core.dice.notation import parse
@@ -81,7 +81,7 @@ def move(table: Table, form: Move) -> None:
 
 def drink(table: Table, form: Drink) -> None:
     who = _one_action(table, form)
-    healed = wounds.heal(table, who, form.heals) if form.heals else None
+    healed = hit_points.heal(table, who, form.heals) if form.heals else None
     table.note(say("klaewyss.log.drink", actor=who.ref), form.text or None, healed)
 
 
@@ -115,7 +115,7 @@ def cast(table: Table, form: Cast) -> None:
     before = target.status.hp
     strikes = []
     if form.effect == "heal":
-        details.append(wounds.heal(table, target, form.amount))
+        details.append(hit_points.heal(table, target, form.amount))
     elif form.effect == "harm":
         guard = table.options.armour_formula if form.armour else "none"
         strike, sums = wounds.strike(table, who, target, form.amount, guard)

@@ -154,7 +154,10 @@ def _parry_or_dodge(who: Fighter, target: Fighter) -> Choice:
         "klaewyss.choice.dodge", dice=dodge_dice(who, target), goal=dodge_goal(target).total
     )
     return Choice(
-        Key(target.id, "defence"), ("parry", "dodge"), (say("klaewyss.choice.parry"), dodge)
+        Key(target.id, "defence"),
+        ("parry", "dodge"),
+        (say("klaewyss.choice.parry"), dodge),
+        standing=True,
     )
 
 

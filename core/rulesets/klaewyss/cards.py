@@ -21,7 +21,7 @@ from escarmouche.core.display import (
 )
 from escarmouche.core.messages import Message, Text, Who, say
 from escarmouche.core.rulesets.klaewyss.attacks import dodge_goal
-from escarmouche.core.rulesets.klaewyss.sheet import weapon_text
+from escarmouche.core.rulesets.klaewyss.sheet import Sheet, weapon_text
 from escarmouche.core.rulesets.klaewyss.status import HELD, TURNS, Fighter, Position, Scene, parry
 from escarmouche.core.rulesets.klaewyss.wounds import blow_sum
 
@@ -87,8 +87,8 @@ def track(fight: Scene, who: Fighter) -> Track:
     return Track(hit_points.gauge(who, floor=0).text, blows, say("klaewyss.card.absorbed"))
 
 
-def summary(who: Fighter) -> tuple[Text, ...]:
-    return (*sheet_figures("klaewyss", who.sheet), *map(weapon_text, who.sheet.weapons))
+def summary(sheet: Sheet) -> tuple[Text, ...]:
+    return (*sheet_figures("klaewyss", sheet), *map(weapon_text, sheet.weapons))
 
 
 def public_status(fight: Scene, who: Fighter) -> dict[str, Any]:

@@ -119,8 +119,8 @@ def _roll_initiative(table: Table, combatants: list[Fighter]) -> None:
 def _pass_the_turn(table: Table) -> None:
     fight = table.fight
     for who in turns.waiting(fight):
-        if who.status.out:
-            turns.pass_over(table, who)
+        if turns.sits_out(table, who):
+            table.change(who, actions_left=0, magic_left=0)
             continue
         table.change_turn(phase=TURNS)
         if who.status.delayed:

@@ -48,10 +48,10 @@ def blow_sum(blow: Blow) -> Message:
     )
 
 
-def heal(table: Table, who: Fighter, amount: int) -> Message:
-    gained = max(0, min(amount, who.sheet.max_hp - who.status.hp))
-    table.change(who, hp=who.status.hp + gained)
-    return hit_points.change_text(who, gained)
+def tend(table: Table, who: Fighter, amount: int, kind: str) -> None:
+    before = who.status.hp
+    table.note(say("log.healed", who=who.ref), hit_points.heal(table, who, amount), style="gm")
+    review(table, who, before)
 
 
 def review(table: Table, who: Fighter, hp_before: int) -> None:

@@ -3,7 +3,15 @@
 from escarmouche.core import turns
 from escarmouche.core.commands import AmendWound
 from escarmouche.core.ruleset import Action, Display, Ruleset
-from escarmouche.core.rulesets.skeranan import bar, cards, corrections, declarations, rounds, wounds
+from escarmouche.core.rulesets.skeranan import (
+    bar,
+    cards,
+    corrections,
+    declarations,
+    rounds,
+    tactics,
+    wounds,
+)
 from escarmouche.core.rulesets.skeranan.actions import DEEDS
 from escarmouche.core.rulesets.skeranan.sheet import Sheet
 from escarmouche.core.rulesets.skeranan.status import Options, Status
@@ -29,6 +37,7 @@ SKERANAN = Ruleset(
         status=cards.public_status,
         harm_kinds=bar.WOUND_OPTIONS,
         free_harm_kind=True,
+        heal_kinds=bar.HEAL_OPTIONS,
     ),
     main_field="max_breath",
     new_status=lambda sheet: Status(breath=sheet.max_breath),
@@ -38,4 +47,7 @@ SKERANAN = Ruleset(
     correct=corrections.correct,
     refit=corrections.refit,
     harm=wounds.improvise,
+    heal=wounds.heal,
+    usual_attack=tactics.usual_attack,
+    carried=lambda who: who.status.model_dump(mode="json", include={"wounds", "out", "fate"}),
 )

@@ -18,6 +18,9 @@ from escarmouche.core.rulesets.skeranan.status import (
 )
 
 WOUND_OPTIONS = tuple(Option(kind, say(key)) for kind, key in WOUND_TYPES.items())
+HEAL_OPTIONS = tuple(
+    Option(kind, say(f"skeranan.status.{kind}.label")) for kind in ("breath", "wounds")
+)
 
 _MAIN = ("attack", "defend", "technique", "help", "catch_breath")
 
@@ -49,7 +52,14 @@ def bar(fight: Scene, who: Fighter | None) -> Bar:
 
 def _next_to_declare(fight: Scene) -> Fighter | None:
     standing = (fight[who] for who in fight.turn.order if not fight[who].status.out)
-    return next((who for who in standing if declarations.undeclared_actions(who)), None)
+    return next(
+        (
+            who
+            for who in standing
+            if not fight.is_surprised(who) and declarations.undeclared_actions(who)
+        ),
+        None,
+    )
 
 
 def _actions(fight: Scene, who: Fighter) -> Iterator[tuple[str, tuple[Field, ...]]]:

@@ -20,7 +20,7 @@ from escarmouche.core.display import (
 )
 from escarmouche.core.messages import Text, say
 from escarmouche.core.rulesets.skeranan.defence import COVER, melee_defence
-from escarmouche.core.rulesets.skeranan.sheet import weapon_text, wound_name
+from escarmouche.core.rulesets.skeranan.sheet import Sheet, weapon_text, wound_name
 from escarmouche.core.rulesets.skeranan.status import (
     DECLARATION,
     REACTION,
@@ -68,8 +68,7 @@ def track(fight: Scene, who: Fighter) -> Track:
     )
 
 
-def summary(who: Fighter) -> tuple[Text, ...]:
-    sheet = who.sheet
+def summary(sheet: Sheet) -> tuple[Text, ...]:
     techniques = (say("skeranan.technique", name=each.name) for each in sheet.techniques)
     return (*sheet_figures("skeranan", sheet), *map(weapon_text, sheet.weapons), *techniques)
 

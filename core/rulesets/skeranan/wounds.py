@@ -77,3 +77,21 @@ def improvise(table: Table, who: Fighter, harm: Harm) -> None:
         strikes=[last_strike(None, who)],
     )
     fall_if_beaten(table, who)
+
+
+def heal(table: Table, who: Fighter, amount: int, kind: str) -> None:
+    """House rule: healing gives Breath back, or takes severity off the latest wounds."""
+    if kind != "wounds":
+        table.note(say("log.healed", who=who.ref), regain_breath(table, who, amount), style="gm")
+        return
+    before, kept = who.status.severity, list(who.status.wounds)
+    while kept and amount:
+        latest = kept.pop()
+        if latest.severity > amount:
+            kept.append(latest.patched({"severity": latest.severity - amount}))
+        amount -= min(amount, latest.severity)
+    table.change(who, wounds=tuple(kept))
+    label = say("skeranan.status.wounds.label")
+    change = say("change.from_to", field=label, old=before, new=who.status.severity)
+    table.note(say("log.healed", who=who.ref), change, style="gm")
+    review(table, who)

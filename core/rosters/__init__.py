@@ -1,0 +1,1 @@
+"""Sheets to and from the GM's spreadsheets."""

@@ -1,0 +1,20 @@
+"""What a C.O.P.S. combatant does when nobody chooses for him."""
+
+from escarmouche.core.commands import Command
+from escarmouche.core.rulesets.cops import shots
+from escarmouche.core.rulesets.cops.engagements import engagement_of
+from escarmouche.core.rulesets.cops.status import Fighter, Scene, ammunition
+
+
+def usual_attack(fight: Scene, who: Fighter, target: Fighter) -> Command | None:
+    """He shoots from the distance of his last shot, reloads, or closes in if he has no firearm."""
+    status, actor = who.status, {"actor": who.id}
+    if status.busy or engagement_of(fight, who.id):
+        return None
+    if not who.sheet.firearms:
+        return Command("close_in", {**actor, "targets": [target.id]})
+    weapon = shots.firearm(who)
+    if ammunition(who, weapon) == 0:
+        return None if status.shots else Command("reload", actor)
+    shot = Command("shoot", {**actor, "target": target.id, "distance": status.last_distance})
+    return shot if status.shots < weapon.rate else None
