@@ -1,7 +1,7 @@
 """A fight as a document in one language, which each export format then lays out."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from escarmouche.core.actions.changes import worded
@@ -47,7 +47,11 @@ class Reporter:
         kind: Kind = (
             "subheading" if note.style == "round" else "folded" if note.folded else note.style
         )
-        return self.block(kind, note.message, note.details)
+        block = self.block(kind, note.message, note.details)
+        someone = self.words("secret.someone")
+        if self.veil and block.text.startswith(someone):
+            return replace(block, text=someone.capitalize() + block.text.removeprefix(someone))
+        return block
 
     def header(self) -> Iterator[Block]:
         turn = self.fight.turn

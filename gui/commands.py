@@ -222,7 +222,7 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
             lambda c: not c.fight.turn.ended,
         ),
         WindowCommand(
-            "roll", lambda w: w.fight_view.tray.entry.setFocus(), ("Ctrl+R",), _in_a_fight
+            "roll", lambda w: w.fight_view.tray.entry.field.setFocus(), ("Ctrl+R",), _in_a_fight
         ),
         None,
         WindowCommand("options", lambda w: w.fight_view.roster.options(), (), _in_a_fight),
@@ -239,7 +239,7 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
     "actions": ("offers",),
     "combatant": (
         WindowCommand(
-            "improvise", lambda w: w.fight_view.quick_add.setFocus(), ("Ctrl+E",), _in_a_fight
+            "improvise", lambda w: w.fight_view.quick_add.field.setFocus(), ("Ctrl+E",), _in_a_fight
         ),
         WindowCommand("add", lambda w: w.fight_view.roster.add(), ("Ctrl+Shift+E",), _in_a_fight),
         None,

@@ -20,7 +20,7 @@ from escarmouche.core.validation import Suggested, bare_type, folded, shown, tid
 _NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0{0,2})?")
 _DASHES = str.maketrans("−–—‑", "----")
 _BAR = re.compile(r"(?<!\\)[|¦]")
-_LOOSE_BAR = re.compile(r"\s[-–—/]\s*(?=[^\W\d]{2})|,\s*(?=[^\W\d]{2})")
+_LOOSE_BAR = re.compile(r"\s[-–—/]\s*(?=[^\W\d](?!\d))|,\s*(?=[^\W\d](?!\d))")
 _FLAGS = {"yes": True, "oui": True, "true": True, "vrai": True, "x": True, "1": True}
 _FLAGS |= {"no": False, "non": False, "false": False, "faux": False, "0": False}
 

@@ -40,7 +40,6 @@ class Entry(QWidget):
         column.addLayout(self.line)
         column.addWidget(self.message)
         self.field.textChanged.connect(self._show_preview)
-        self.setFocusProxy(self.field)
 
     def submit(self) -> bool:
         try:

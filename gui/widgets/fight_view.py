@@ -99,7 +99,7 @@ class FightView(QWidget):
         if self.controller.fight.combatants:
             self.bar.take_focus()
         else:
-            self.quick_add.setFocus()
+            self.quick_add.field.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The keys that no field has used."""

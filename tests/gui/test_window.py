@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QColor, QDropEvent, QTextDocument
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QTextDocument
 from PySide6.QtWidgets import QLabel
 
 from escarmouche.core.history import MOVES
@@ -13,7 +13,7 @@ from escarmouche.core.rulesets import RULESETS
 from escarmouche.gui import theme
 from escarmouche.gui.application import report_errors_in
 from support.bot import random_command
-from support.gm import LEFT, NO_KEY, texts
+from support.gm import texts
 
 
 def test_the_sample_is_played_to_its_end_undone_reopened_and_exported(launch, save_as, tmp_path):
@@ -75,10 +75,7 @@ def test_saving_elsewhere_goes_on_in_the_copy(gm, launch, save_as, tmp_path):
 def test_a_dropped_file_opens_and_a_foreign_one_is_explained(launch, brawl, tmp_path):
     gm = launch()
     (tmp_path / "notes.escarmouche").write_text("hello")
-    for path in (brawl.session.file.path, tmp_path / "notes.escarmouche"):
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(str(path))])
-        gm.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
+    gm.drop(brawl.session.file.path).drop(tmp_path / "notes.escarmouche")
     assert gm.notice.endswith("notes.escarmouche: This is not an Escarmouche fight.")
     assert gm.settle().state["active"] == "Drake"
 

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -20,6 +20,8 @@ def texts(model):
 
 class GM:
     def __init__(self, path=None, language="en"):
+        #: Key presses and clicks so far. Typed text is not counted.
+        self.inputs = 0
         self.window = MainWindow(path, language, Random(1))
         self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(1366, 720)
@@ -42,6 +44,7 @@ class GM:
 
     def press(self, *keys):
         for name in keys:
+            self.inputs += 1
             chord = QKeySequence(name)[0]
             QTest.keyClick(self.focus, chord.key(), chord.keyboardModifiers())
             self.settle()
@@ -67,6 +70,7 @@ class GM:
 
     def click(self, widget, point=None, modifiers=NO_KEY):
         assert widget.isVisible()
+        self.inputs += 1
         QTest.mouseClick(widget, LEFT, modifiers, point or widget.rect().center())
         return self.settle()
 
@@ -79,6 +83,12 @@ class GM:
         QTest.mousePress(widget, LEFT, NO_KEY, start)
         QTest.mouseMove(widget, end)
         QTest.mouseRelease(widget, LEFT, NO_KEY, end)
+        return self.settle()
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
         return self.settle()
 
     def target(self, name, *others):
@@ -133,7 +143,7 @@ class GM:
 
     @property
     def dialog(self):
-        return next((d for d in self.window.findChildren(QDialog) if d.isVisible()), None)
+        return next((d for d in reversed(self.window.findChildren(QDialog)) if d.isVisible()), None)
 
     @property
     def focus(self):
