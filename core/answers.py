@@ -23,8 +23,11 @@ class Answers:
         self.random = random
         self.known = dict(given or {})
         self.must_ask = must_ask
+        #: Every question that has been put, in order.
+        self.met: dict[Key, Question] = {}
 
     def supply(self, questions: Sequence[Question], fight: AnyFight) -> list[Answer]:
+        self.met.update((question.key, question) for question in questions)
         missing = tuple(question for question in questions if question.key not in self.known)
         if any(self.must_ask(question, fight) for question in missing):
             raise Unanswered(missing)

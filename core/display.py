@@ -162,7 +162,12 @@ def sheet_edit(who: AnyCombatant, name: str, *, low: int = 0) -> Edit:
 def actions_badge(who: AnyCombatant) -> Badge:
     left = who.status.actions_left
     edit = status_edit(who, "actions_left", left)
-    return Badge(say("badge.actions", count=left), "accent", edit, passing=True)
+    return Badge(
+        say("badge.actions", count=left) if left else say("hint.spent"),
+        "accent",
+        edit,
+        passing=True,
+    )
 
 
 def flag_switches(game: str, who: AnyCombatant, *names: str) -> list[Switch]:

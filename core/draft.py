@@ -29,6 +29,10 @@ class Draft:
         self._known.update(answers)
         self._batches.append(tuple(answers))
 
+    @property
+    def has_earlier_answers(self) -> bool:
+        return len(self._batches) > 1
+
     def take_back(self) -> bool:
         """Forget the GM's last answers, and say whether earlier ones remain."""
         for key in self._batches.pop() if self._batches else ():

@@ -3,8 +3,8 @@
 import os
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,34 +13,24 @@ from typing import Self
 from escarmouche.core import step_format
 from escarmouche.core.engine import Done
 from escarmouche.core.files import file_refusal, staged
-from escarmouche.core.history import Step
+from escarmouche.core.history import History, Step
 from escarmouche.core.messages import Message, Refusal, say
 from escarmouche.core.state import AnyFight
 
 SUFFIX = ".escarmouche"
-FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"ESCM")
+STEP_LIMIT = 200_000
+SIZE_LIMIT_MB = 1000
 
+SELECT_STEPS = "SELECT id, parent, time, version, checksum, command, body FROM steps"
+_INSERT_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)"
 _SQLITE_MAGIC = b"SQLite format 3\0"
-_SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE steps (
-    id INTEGER PRIMARY KEY,
-    parent INTEGER REFERENCES steps,
-    time TEXT NOT NULL,
-    command TEXT NOT NULL,
-    body TEXT NOT NULL
-);
-CREATE TABLE fight (
-    ruleset TEXT NOT NULL,
-    head INTEGER REFERENCES steps,
-    tip INTEGER REFERENCES steps,
-    title TEXT NOT NULL DEFAULT '',
-    round INTEGER NOT NULL DEFAULT 0,
-    ended INTEGER NOT NULL DEFAULT 0
-);
-"""
+_TABLES = (
+    "CREATE TABLE fight (ruleset TEXT NOT NULL, head INTEGER, tip INTEGER, "
+    "title TEXT, round INTEGER, ended INTEGER)",
+    "CREATE TABLE steps (id INTEGER PRIMARY KEY, parent INTEGER, time TEXT, version INTEGER, "
+    "checksum INTEGER, command TEXT, body TEXT)",
+)
 
 
 class SaveFailed(Refusal):
@@ -49,6 +39,10 @@ class SaveFailed(Refusal):
 
 class ChangedElsewhere(SaveFailed):
     """Another window or program has moved this fight on since it was read."""
+
+
+class Damaged(Refusal):
+    """One of our files that cannot be read whole. Some of its steps may still be rescued."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +62,36 @@ def is_fight_file(path: Path) -> bool:
         return False
 
 
+def declared_size(header: bytes) -> int:
+    page = int.from_bytes(header[16:18])
+    return (65536 if page == 1 else page) * int.from_bytes(header[28:32])
+
+
+def write_new(path: Path, history: History) -> None:
+    """Write a whole history from memory, so that it works when the old disk has gone."""
+    if os.path.lexists(path):
+        raise Refusal(say("file.exists"), places=(str(path),))
+    try:
+        with (
+            staged(path) as temporary,
+            closing(sqlite3.connect(temporary, isolation_level=None)) as connection,
+        ):
+            connection.execute("PRAGMA journal_mode = OFF")
+            _fill(connection, history)
+    except sqlite3.Error as error:
+        raise Refusal(sqlite_cause(error), places=(str(path),)) from None
+
+
+def new_steps(actions: Iterable[Done], parent: int | None, first_id: int) -> list[Step]:
+    time, steps = datetime.now(UTC).isoformat(timespec="seconds"), []
+    for number, done in enumerate(actions, first_id):
+        steps.append(
+            Step(number, parent, done.label, done.events, time, step_format.write_command(done))
+        )
+        parent = number
+    return steps
+
+
 class FightFile:
     """The default rollback journal is kept: unlike a WAL, it leaves one file that can be copied."""
 
@@ -78,24 +102,26 @@ class FightFile:
         self._connection = connection
 
     @classmethod
-    def in_memory(cls, ruleset: str, first: Done) -> Self:
+    def in_memory(cls, history: History) -> Self:
         connection = sqlite3.connect(":memory:", isolation_level=None)
-        connection.executescript(_SCHEMA)
-        connection.execute("INSERT INTO fight (ruleset) VALUES (?)", (ruleset,))
-        file = cls(connection, None)
-        file.append([first])
-        return file
+        _fill(connection, history)
+        return cls(connection, None)
 
     @classmethod
     def open(cls, path: Path) -> Self:
+        places = (str(path),)
         try:
-            header = _header(path)
+            header, size = _header(path), path.stat().st_size
         except OSError as error:
             raise file_refusal(path, error) from None
+        if 0 < len(header) < 100 and _SQLITE_MAGIC.startswith(header[:16]):
+            raise Refusal(say("file.cut_short"), places=places)
         if not _is_ours(header):
-            raise Refusal(say("file.foreign" if header else "file.empty"), places=(str(path),))
-        if int.from_bytes(header[60:64]) > FORMAT_VERSION:
-            raise Refusal(say("file.newer"), places=(str(path),))
+            raise Refusal(say("file.foreign" if header else "file.empty"), places=places)
+        if int.from_bytes(header[60:64]) > step_format.FORMAT_VERSION:
+            raise Refusal(say("file.newer"), places=places)
+        if size > SIZE_LIMIT_MB * 1_000_000:
+            raise Refusal(say("file.too_large", limit=SIZE_LIMIT_MB), places=places)
         path = path.resolve()
         with reading(path):
             uri = f"{path.as_uri()}?mode=rw"
@@ -107,57 +133,47 @@ class FightFile:
 
     def cover(self) -> Cover:
         with reading(self.path):
+            require_our_tables(self._connection)
             query = "SELECT ruleset, title, round, ended FROM fight"
             ruleset, title, number, ended = self._connection.execute(query).fetchone()
-            return Cover(str(ruleset), str(title), int(number), bool(ended))
+            return Cover(str(ruleset)[:80], str(title)[:80], int(number), bool(ended))
 
     def read_steps(self) -> dict[int, Step]:
         """Every step of every branch. It also sets `head` and `tip`."""
         with reading(self.path), self._connection as connection:
             connection.execute("BEGIN")
             self.head, self.tip = connection.execute("SELECT head, tip FROM fight").fetchone()
-            steps = {}
-            for number, parent, text in connection.execute("SELECT id, parent, body FROM steps"):
-                body = step_format.read_body(text)
-                steps[number] = Step(number, parent, body.label, body.events)
-            return steps
+            if (connection.execute("SELECT max(id) FROM steps").fetchone()[0] or 0) > STEP_LIMIT:
+                raise Refusal(
+                    say("file.too_many_steps", limit=STEP_LIMIT), places=(str(self.path),)
+                )
+            return {row[0]: step_format.step_of(row) for row in connection.execute(SELECT_STEPS)}
 
-    def append(self, actions: Sequence[Done]) -> list[Step]:
-        """Save these after the head, all or none."""
-        steps: list[Step] = []
-        time = datetime.now(UTC).isoformat(timespec="seconds")
-        parent = self.head
+    def has_moved_on(self) -> bool:
+        """Whether another window has saved since this one did."""
+        with suppress(sqlite3.Error):
+            stored = self._connection.execute("SELECT head, tip FROM fight").fetchone()
+            return bool(stored != (self.head, self.tip))
+        return False
+
+    def append(self, actions: Sequence[Done], parent: int) -> list[Step]:
+        """Save these after that step, all or none."""
         with self._writing() as connection:
-            for done in actions:
-                row = parent, time, step_format.write_command(done), step_format.write_body(done)
-                insert = "INSERT INTO steps (parent, time, command, body) VALUES (?, ?, ?, ?)"
-                number = connection.execute(insert, row).lastrowid or 0
-                steps.append(Step(number, parent, done.label, done.events))
-                parent = number
-            self._point(parent, parent, actions[-1].fight)
-        self.head = self.tip = parent
+            first = connection.execute("SELECT max(id) + 1 FROM steps").fetchone()[0]
+            steps = new_steps(actions, parent, first)
+            if steps[-1].id > STEP_LIMIT:
+                raise SaveFailed(say("file.too_many_steps", limit=STEP_LIMIT))
+            connection.executemany(_INSERT_STEP, map(step_format.row_of, steps))
+            if connection.execute("PRAGMA user_version").fetchone()[0] < step_format.FORMAT_VERSION:
+                connection.execute(f"PRAGMA user_version = {step_format.FORMAT_VERSION}")
+            _point(connection, steps[-1].id, steps[-1].id, actions[-1].fight)
+        self.head = self.tip = steps[-1].id
         return steps
 
-    def move_head(self, head: int, fight: AnyFight) -> None:
-        with self._writing():
-            self._point(head, self.tip, fight)
-        self.head = head
-
-    def copy_to(self, path: Path) -> None:
-        """Write the whole history to a new file. An existing file is never replaced."""
-        if os.path.lexists(path):
-            raise Refusal(say("file.exists"), places=(str(path),))
-        try:
-            with staged(path) as temporary, closing(sqlite3.connect(temporary)) as copy:
-                self._connection.backup(copy)
-        except sqlite3.Error as error:
-            raise Refusal(sqlite_cause(error), places=(str(path),)) from None
-
-    def _point(self, head: int | None, tip: int | None, fight: AnyFight) -> None:
-        self._connection.execute(
-            "UPDATE fight SET head = ?, tip = ?, title = ?, round = ?, ended = ?",
-            (head, tip, fight.about.title, fight.turn.round, fight.turn.ended),
-        )
+    def move(self, head: int, tip: int, fight: AnyFight) -> None:
+        with self._writing() as connection:
+            _point(connection, head, tip, fight)
+        self.head, self.tip = head, tip
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
@@ -173,26 +189,35 @@ class FightFile:
             raise SaveFailed(sqlite_cause(error), places=places) from None
 
 
+def require_our_tables(connection: sqlite3.Connection) -> None:
+    """A trigger or a view would be someone else's code, run at our next query."""
+    found = connection.execute("SELECT sql FROM sqlite_master ORDER BY name").fetchall()
+    if found != [(table,) for table in _TABLES]:
+        raise ValueError("not the tables of a fight")
+
+
 @contextmanager
 def reading(path: Path | None) -> Iterator[None]:
     """Turns whatever goes wrong with a file's content into a refusal that names the file."""
     try:
         yield
     except sqlite3.Error as error:
-        raise Refusal(sqlite_cause(error), places=(str(path),)) from None
+        cause = sqlite_cause(error)
+        raise (
+            _damaged(path) if cause.key == "file.damaged" else Refusal(cause, places=(str(path),))
+        ) from None
     except Refusal:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise Refusal(say("file.damaged"), places=(str(path),)) from None
-
-
-def _header(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(100)
-
-
-def _is_ours(header: bytes) -> bool:
-    return header.startswith(_SQLITE_MAGIC) and int.from_bytes(header[68:72]) == APPLICATION_ID
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+        AssertionError,
+    ):
+        raise _damaged(path) from None
 
 
 def sqlite_cause(error: sqlite3.Error) -> Message:
@@ -207,3 +232,38 @@ def sqlite_cause(error: sqlite3.Error) -> Message:
         if re.match(f"SQLITE_({pattern})", name):
             return say(key)
     return say("file.damaged")
+
+
+def _damaged(path: Path | None) -> Damaged:
+    short = False
+    with suppress(OSError):
+        short = path is not None and path.stat().st_size < declared_size(_header(path))
+    return Damaged(say("file.cut_short" if short else "file.damaged"), places=(str(path),))
+
+
+def _fill(connection: sqlite3.Connection, history: History) -> None:
+    with connection:
+        connection.execute("BEGIN")
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {step_format.FORMAT_VERSION}")
+        for table in _TABLES:
+            connection.execute(table)
+        connection.execute("INSERT INTO fight (ruleset) VALUES (?)", (history.ruleset.id,))
+        connection.executemany(_INSERT_STEP, map(step_format.row_of, history.tree.values()))
+        _point(connection, history.line[history.head].id, history.line[-1].id, history.fight)
+
+
+def _point(connection: sqlite3.Connection, head: int, tip: int, fight: AnyFight) -> None:
+    connection.execute(
+        "UPDATE fight SET head = ?, tip = ?, title = ?, round = ?, ended = ?",
+        (head, tip, fight.about.title, fight.turn.round, fight.turn.ended),
+    )
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(100)
+
+
+def _is_ours(header: bytes) -> bool:
+    return header.startswith(_SQLITE_MAGIC) and int.from_bytes(header[68:72]) == APPLICATION_ID

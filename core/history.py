@@ -1,6 +1,7 @@
 """A fight's steps: a tree, seen as the line from its root to the tip that redo follows."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from escarmouche.core import fold
@@ -19,6 +20,9 @@ class Step:
     parent: int | None
     label: Message
     events: tuple[Event, ...]
+    time: str
+    #: The command and its answers, as JSON. It is read only to amend.
+    command: str
 
     @property
     def notes(self) -> Iterator[Noted]:
@@ -45,19 +49,51 @@ def line_to(steps: Mapping[int, Step], tip: int) -> list[Step]:
 class History:
     """`line[head]` is the last step in force, and `fight` is the state after it."""
 
-    def __init__(self, ruleset: Ruleset, line: Sequence[Step], head: int) -> None:
-        began = line[0].events[0]
+    def __init__(self, ruleset: Ruleset, tree: dict[int, Step], head: int, tip: int) -> None:
+        self.ruleset, self.tree = ruleset, tree
+        self.line = line_to(tree, tip)
+        began = self.line[0].events[0]
         if not isinstance(began, Began):
             raise ValueError("the first step does not begin a fight")
-        self.ruleset = ruleset
-        self.line = list(line)
+        #: The tip of the branch that was last left, since the fight was opened.
+        self.left: int | None = None
         # `_checkpoints[n]` is the state before `line[n * CHECKPOINT_SPACING]`.
         self._checkpoints = [fold.first_state(ruleset, began)]
         # The states last visited, by step, which is where undo and redo mostly lead.
         self._recent: dict[int, AnyFight] = {}
-        self.state_at(len(line) - 1)  # A step that cannot be read shows now, not at a redo.
-        self.head = head
-        self.fight = self.state_at(head)
+        self._settle([step.id for step in self.line].index(head))
+
+    def branch(self, tip: int) -> "History":
+        """The same tree, at the end of another line. What the two share is not folded again."""
+        other = copy(self)
+        other.line, other.left = line_to(self.tree, tip), self.line[-1].id
+        shared = sum(a is b for a, b in zip(self.line, other.line, strict=False))
+        other._checkpoints = self._checkpoints[: shared // CHECKPOINT_SPACING + 1]
+        other._settle(len(other.line) - 1)
+        return other
+
+    def require_sound(self) -> None:
+        """Raise if the fight cannot be shown, as may happen with a file made elsewhere."""
+        fight, display = self.fight, self.ruleset.display
+        named = {*fight.turn.order, *fight.turn.group, *filter(None, [fight.turn.active])}
+        if not named <= fight.combatants.keys() or not all(map(str.isdigit, fight.combatants)):
+            raise ValueError("the order names someone who is not there")
+        if fight.running and fight.turn.phase not in (display.phases or [""]):
+            raise ValueError("the game has no such phase")
+        for row in display.order(fight):
+            if row.who:
+                display.card(fight, fight[row.who])
+
+    def round_starts(self, until: int | None = None) -> dict[int, int]:
+        """The position at which each round begins, along the whole line or up to a position."""
+        steps = self.line if until is None else self.line[: until + 1]
+        return {number: at for at, step in enumerate(steps) if (number := step.round_begun)}
+
+    def _settle(self, head: int) -> None:
+        # A step that cannot be read shows now, not at a redo.
+        end = self.state_at(len(self.line) - 1)
+        self.last_round = end.turn.round
+        self.move(head, end if head == len(self.line) - 1 else self.state_at(head))
 
     @property
     def steps(self) -> list[Step]:
@@ -83,17 +119,21 @@ class History:
             del self._recent[next(iter(self._recent))]
         self.head, self.fight = position, fight
 
-    def extend(self, steps: Sequence[Step]) -> None:
-        """Act from the head. What redo would have followed stays in the file, as a branch."""
-        del self.line[self.head + 1 :]
-        del self._checkpoints[(self.head + 1) // CHECKPOINT_SPACING + 1 :]
-        fight = self.fight.copy()
+    def extend(self, after: int, steps: Sequence[Step]) -> None:
+        """Act from a position. What followed it stays in the tree, as a branch."""
+        fight = self.state_at(after).copy()
+        if after < len(self.line) - 1:
+            self.left = self.line[-1].id
+        del self.line[after + 1 :]
+        del self._checkpoints[(after + 1) // CHECKPOINT_SPACING + 1 :]
+        self.tree.update((step.id, step) for step in steps)
         for step in steps:
             if len(self.line) == len(self._checkpoints) * CHECKPOINT_SPACING:
                 self._checkpoints.append(fight.copy())
             self.line.append(step)
             for event in step.events:
                 fold.apply(self.ruleset, fight, event)
+        self.last_round = fight.turn.round
         self.move(len(self.line) - 1, fight)
 
     def destination(self, move: str) -> int | None:

@@ -68,7 +68,7 @@ class Entry:
 
 
 def member_of(ruleset: Ruleset, who: AnyCombatant, *, wounds: bool = False) -> Member:
-    profile = who.profile.model_dump(exclude={"conditions"}, exclude_defaults=True)
+    profile = who.profile.model_dump(exclude={"conditions", "seen"}, exclude_defaults=True)
     dice = {"player": who.profile.player, "real_dice": who.profile.real_dice}
     status = {"status": ruleset.carried(who)} if wounds else {}
     return {**profile, **dice, "sheet": who.sheet.model_dump(mode="json"), **status}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -55,9 +55,21 @@ def say(key: str, /, **args: Text) -> Message:
     return Message(key, args)
 
 
-def add_up(*parts: Term | Iterable[Term]) -> Sum:
+def parts(text: Text) -> Iterator[Text]:
+    """The text, and every text within it."""
+    yield text
+    if isinstance(text, Message | tuple):
+        for each in text.args.values() if isinstance(text, Message) else text:
+            yield from parts(each)
+
+
+def mentions(text: Text) -> Iterator[str]:
+    return (part.who for part in parts(text) if isinstance(part, Who))
+
+
+def add_up(*groups: Term | Iterable[Term]) -> Sum:
     """Sum the terms, leaving out those worth nothing unless all are."""
-    terms = [term for part in parts for term in ([part] if isinstance(part, Term) else part)]
+    terms = [term for each in groups for term in ([each] if isinstance(each, Term) else each)]
     return Sum(tuple([term for term in terms if term.value] or terms[:1]))
 
 

@@ -21,14 +21,16 @@ class Section:
     rules: list[tuple[str, str]]
 
 
-def sections(ruleset: Ruleset, options: Model, words: Catalogue) -> Iterator[Section]:
+def sections(ruleset: Ruleset, options: Model | None, words: Catalogue) -> Iterator[Section]:
     yield from _written(f"{ruleset.id}.rules.", words)
     prefix, fields = f"{ruleset.id}.option", ruleset.options.model_fields
-    lines = [
-        (origin_of(field) or "game", f"{words.render(line)}. {words(f'{prefix}.{name}.help')}")
-        for line, (name, field) in zip(worded(prefix, options, fields), fields.items(), strict=True)
-    ]
-    if lines:
+    if options is not None and fields:
+        lines = [
+            (origin_of(field) or "game", f"{words.render(line)}. {words(f'{prefix}.{name}.help')}")
+            for line, (name, field) in zip(
+                worded(prefix, options, fields), fields.items(), strict=True
+            )
+        ]
         yield Section(words("report.options"), lines)
     yield from _written("rules.", words)
 

@@ -1,13 +1,13 @@
 """The one filter between a fight and what its players may know."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from escarmouche.core.catalogue import Catalogue
 from escarmouche.core.display import Badge, Card
 from escarmouche.core.events import Changed, Joined, Noted, Throw
 from escarmouche.core.history import Step
-from escarmouche.core.messages import Message, Sum, Text, Who, say
+from escarmouche.core.messages import Message, Sum, Text, Who, mentions, parts, say
 from escarmouche.core.names import split_number
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.state import AnyCombatant, AnyFight
@@ -30,10 +30,12 @@ def health(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Message:
 
 
 def public_names(fight: AnyFight) -> dict[str, str]:
-    """Numbered names close up over their secret namesakes, so that no gap gives one away."""
+    """Numbered names close up over namesakes never seen, so that no gap gives one away."""
     everyone = [*fight.combatants.values(), *fight.gone.values()]
     skipped: dict[str, list[int]] = {}
-    for stem, number in (split_number(who.name) for who in everyone if is_secret(who)):
+    for stem, number in (
+        split_number(who.name) for who in everyone if is_secret(who) and not who.profile.seen
+    ):
         skipped.setdefault(stem.casefold(), []).append(number or 1)
     names = {}
     for who in everyone:
@@ -51,12 +53,14 @@ class Veil:
     when a line was written, appears only where he trades blows with a player, as "someone".
     """
 
-    def __init__(self, ruleset: Ruleset, fight: AnyFight, words: Catalogue) -> None:
+    def __init__(
+        self, ruleset: Ruleset, fight: AnyFight, words: Catalogue, also: Collection[str] = ()
+    ) -> None:
         self._ruleset, self._fight, self._words = ruleset, fight, words
-        self._names = public_names(fight)
+        self._names = {who: name for who, name in public_names(fight).items() if who not in also}
         everyone = {**fight.gone, **fight.combatants}
         self._players = {who for who in self._names if everyone[who].profile.player}
-        self._secret = everyone.keys() - self._names.keys()
+        self.secret = everyone.keys() - self._names.keys()
 
     def name_of(self, who: str) -> str:
         return self._names.get(who) or self._words("secret.someone")
@@ -65,7 +69,7 @@ class Veil:
         """A player's card, without what tells of others."""
         card = self._ruleset.display.card(self._fight, who)
         badges = [
-            b for b in card.badges if not b.passing and not self._secret & set(_mentions(b.text))
+            b for b in card.badges if not b.passing and not self.secret & set(mentions(b.text))
         ]
         badges += [Badge(condition.name) for condition in who.profile.conditions]
         stats = tuple(replace(stat, breakdown=None) for stat in card.stats)
@@ -88,8 +92,8 @@ class Veil:
                 (then.add if secret else then.discard)(event.who)
 
     def note(self, note: Noted, secret_then: Iterable[str] = ()) -> Noted | None:
-        message, secret = note.message, self._secret.union(secret_then)
-        named = set(_mentions(message))
+        message, secret = note.message, self.secret.union(secret_then)
+        named = set(mentions(message))
         if note.style == "round":
             return note
         if note.style == "gm" and message.key not in _SEEN and not note.strikes:
@@ -104,7 +108,7 @@ class Veil:
             if (wordless := self._without_figures(note)) is None:
                 return None
             message = wordless
-        involved = named.union(*map(_mentions, note.details))
+        involved = named.union(*map(mentions, note.details))
         details = note.details if involved <= self._players - secret and note.style != "gm" else ()
         throws = tuple(self._throws(note, secret))
         folded = note.folded and not named & secret
@@ -126,21 +130,8 @@ class Veil:
                 yield replace(throw, verdict=None)
 
 
-def _parts(text: Text) -> Iterator[Text]:
-    yield text
-    inner = (
-        text.args.values() if isinstance(text, Message) else text if isinstance(text, tuple) else ()
-    )
-    for each in inner:
-        yield from _parts(each)
-
-
-def _mentions(text: Text) -> Iterator[str]:
-    return (part.who for part in _parts(text) if isinstance(part, Who))
-
-
 def _has_figures(text: Text) -> bool:
-    return any(isinstance(part, int | Sum) for part in _parts(text))
+    return any(isinstance(part, int | Sum) for part in parts(text))
 
 
 def _masked(message: Message, secret: set[str]) -> Message:

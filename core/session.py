@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Self
 
 from escarmouche.core.engine import Done
-from escarmouche.core.fight_file import FightFile, reading
-from escarmouche.core.history import History, Step, line_to
+from escarmouche.core.fight_file import FightFile, new_steps, reading, write_new
+from escarmouche.core.history import History, Step
 from escarmouche.core.messages import Refusal, say
 from escarmouche.core.ruleset import Ruleset
-from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.rulesets import find_ruleset
 from escarmouche.core.state import AnyFight
 
 
@@ -23,20 +23,18 @@ class Session:
     @classmethod
     def create(cls, ruleset: Ruleset, first: Done, path: Path | None = None) -> Self:
         """A new fight, saved at `path` or else kept in memory."""
-        file = FightFile.in_memory(ruleset.id, first)
+        history = History(ruleset, {step.id: step for step in new_steps([first], None, 1)}, 1, 1)
         if path is None:
-            return cls(file, ruleset)
-        with closing(file):
-            file.copy_to(path)
-        return cls.open(path, [ruleset])
+            return cls(FightFile.in_memory(history), ruleset)
+        write_new(path, history)
+        return cls.open(path, ruleset)
 
     @classmethod
-    def open(cls, path: Path, rulesets: Sequence[Ruleset] = RULESETS) -> Self:
+    def open(cls, path: Path, ruleset: Ruleset | None = None) -> Self:
         with ExitStack() as on_failure:
             file = on_failure.enter_context(closing(FightFile.open(path)))
             game = file.cover().ruleset
-            ruleset = next((each for each in rulesets if each.id == game), None)
-            if ruleset is None:
+            if (ruleset := ruleset or find_ruleset(game)) is None:
                 raise Refusal(say("file.unknown_game", name=game), places=(str(path),))
             session = cls(file, ruleset)
             on_failure.pop_all()
@@ -49,11 +47,13 @@ class Session:
     def close(self) -> None:
         self.file.close()
 
-    def commit(self, actions: Sequence[Done]) -> list[Step]:
-        """Save finished actions in one transaction, each as a step."""
-        steps = self.file.append(actions) if actions else []
+    def commit(self, actions: Sequence[Done], after: int | None = None) -> list[Step]:
+        """Save finished actions in one transaction, after the head or after that position."""
+        history = self.history
+        after = history.head if after is None else after
+        steps = self.file.append(actions, history.line[after].id) if actions else []
         if steps:
-            self.history.extend(steps)
+            history.extend(after, steps)
         return steps
 
     def move(self, move: str) -> None:
@@ -61,9 +61,20 @@ class Session:
         position = self.history.destination(move)
         if position is None:
             raise Refusal(say(f"refused.no_{move}"))
-        fight = self.history.state_at(position)
-        self.file.move_head(self.history.line[position].id, fight)
-        self.history.move(position, fight)
+        self.go_to(position)
+
+    def go_to(self, position: int) -> None:
+        history = self.history
+        fight = history.state_at(position)
+        self.file.move(history.line[position].id, history.line[-1].id, fight)
+        history.move(position, fight)
+
+    def switch(self, tip: int) -> None:
+        """Go to the end of another branch."""
+        with reading(self.file.path):
+            other = self.history.branch(tip)
+        self.file.move(tip, tip, other.fight)
+        self.history = other
 
     def reload(self) -> None:
         """Catch up with what another window has saved."""
@@ -71,10 +82,8 @@ class Session:
 
     def continue_in(self, path: Path) -> None:
         """Copy the fight with its whole history, and save to the copy from now on."""
-        self.file.copy_to(path)
-        previous, self.file = self.file, FightFile.open(path)
-        previous.close()
-        self.reload()
+        write_new(path, self.history)
+        self._take(path)
 
     def rename_file(self, path: Path) -> None:
         """Give the file a name that is free. If the system will not, it keeps the one it has."""
@@ -83,13 +92,16 @@ class Session:
         self.file.close()
         with suppress(OSError):
             current = current.rename(path)
-        self.file = FightFile.open(current)
-        self.reload()
+        self._take(current)
+
+    def _take(self, path: Path) -> None:
+        previous, self.file = self.file, FightFile.open(path)
+        self.file.head, self.file.tip = previous.head, previous.tip
+        previous.close()
 
     def _read(self) -> History:
         steps = self.file.read_steps()
         with reading(self.file.path):
-            line = line_to(steps, self.file.tip or 0)
-            return History(
-                self.ruleset, line, [step.id for step in line].index(self.file.head or 0)
-            )
+            history = History(self.ruleset, steps, self.file.head or 0, self.file.tip or 0)
+            history.require_sound()
+        return history

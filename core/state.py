@@ -44,6 +44,8 @@ class Profile(Model):
     player: bool = False
     real_dice: bool = False
     hidden: bool = False
+    #: Whether the players had seen him before he was hidden.
+    seen: bool = False
     surprised: bool = False
     reserve: bool = False
     #: Those who have the same group share an initiative roll, and can attack as one.

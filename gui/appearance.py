@@ -1,6 +1,6 @@
 """Applies the user's language and theme to the whole application."""
 
-from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QSize, Qt, QTranslator
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
@@ -8,6 +8,9 @@ from escarmouche.core.catalogue import catalogue
 from escarmouche.gui import theme
 from escarmouche.gui.look import Look
 from escarmouche.gui.settings import Settings
+
+#: The least room in which the window can be laid out, with text of the usual size.
+SMALLEST = QSize(900, 500)
 
 
 def apply_settings(settings: Settings, language: str | None = None) -> Look:
@@ -28,7 +31,10 @@ def apply_settings(settings: Settings, language: str | None = None) -> Look:
         app.setStyleSheet(sheet)
     _translate_qt(app, language)
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-    look = Look(catalogue(language), colours, system, settings.zoom)
+    look = Look(catalogue(language), colours, system)
+    room = app.primaryScreen().availableSize()
+    most = min(room.width() / SMALLEST.width(), room.height() / SMALLEST.height()) / look.scale
+    look = Look(look.words, colours, system, min(settings.zoom, max(1, most)))
     if settings.zoom != 1 or app.font() != system:
         app.setFont(system if settings.zoom == 1 else look.font())
     return look

@@ -59,6 +59,11 @@ def _in_a_fight(controller: Controller) -> bool:
     return True
 
 
+def _has_branches(controller: Controller) -> bool:
+    history = controller.session.history
+    return len(history.tree) > len(history.line)
+
+
 def _some(controller: Controller) -> bool:
     return bool(controller.selection)
 
@@ -126,6 +131,9 @@ def _select_alike(window: MainWindow) -> None:
 
 def _zoom(name: str, steps: int, *keys: str | QKeySequence.StandardKey) -> WindowCommand:
     def run(window: MainWindow) -> None:
+        if steps > 0 and window.look.zoom < window.settings.now.zoom:
+            window.notice.tell(window.look.words("notice.zoom_limit"), good=True)
+            return
         at = sum(zoom < window.settings.now.zoom for zoom in ZOOMS) + steps
         window.change_look(zoom=ZOOMS[max(0, min(len(ZOOMS) - 1, at))] if steps else 1)
 
@@ -156,7 +164,19 @@ def _correct_gauge(window: MainWindow) -> None:
     cards.correct(who, cards.corrections(who)[0])
 
 
-EXPORTS = (_export("pdf", "Ctrl+P"), _export("txt"), _export("md"))
+EXPORTS = (
+    WindowCommand("report", lambda w: w.documents.choose_report(), ("Ctrl+P",), _in_a_fight),
+    _export("pdf"),
+    _export("txt"),
+    _export("md"),
+    WindowCommand("copy_round", lambda w: w.travel.copy_round(players=False), (), _in_a_fight),
+    WindowCommand(
+        "copy_round_players",
+        lambda w: w.travel.copy_round(players=True),
+        ("Ctrl+Shift+C",),
+        _in_a_fight,
+    ),
+)
 SAVE_SHEETS = WindowCommand("save_sheets", lambda w: w.shelf.save_sheets(), (), _some)
 ON_CARDS = (
     WindowCommand("edit", lambda w: w.fight_view.roster.edit(_selected(w)), ("Ctrl+I",), _one),
@@ -213,6 +233,24 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
         None,
         _move("undo_round", "Ctrl+PgUp"),
         _move("redo_round", "Ctrl+PgDown"),
+        WindowCommand(
+            "redo_all", lambda w: w.travel.to_the_end(), ("Ctrl+End",), lambda c: c.can_move("redo")
+        ),
+        None,
+        WindowCommand(
+            "amend", lambda w: w.travel.amend(), ("Ctrl+M",), lambda c: c.session.history.head
+        ),
+        WindowCommand(
+            "previous_branch",
+            lambda w: w.travel.to_previous_branch(),
+            ("Ctrl+Shift+B",),
+            _has_branches,
+        ),
+        WindowCommand("branches", lambda w: w.travel.list_branches(), ("Ctrl+B",), _in_a_fight),
+        None,
+        WindowCommand(
+            "search", lambda w: w.fight_view.journal.toggle_search(), (_STANDARD.Find,), _in_a_fight
+        ),
     ),
     "fight": (
         WindowCommand(

@@ -1,16 +1,17 @@
 """Stands between the widgets and the core. Mouse, keys and menus all send commands through it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from random import Random
 
 from PySide6.QtCore import QObject, Signal
 
+from escarmouche.core.amend import Amendment
 from escarmouche.core.commands import Command
 from escarmouche.core.draft import Draft
 from escarmouche.core.engine import Asked, Done
 from escarmouche.core.fight_file import ChangedElsewhere, SaveFailed
-from escarmouche.core.messages import Refusal
+from escarmouche.core.messages import Refusal, say
 from escarmouche.core.questions import Answer, Key
 from escarmouche.core.session import Session
 from escarmouche.core.state import AnyFight
@@ -23,6 +24,7 @@ class Controller(QObject):
     #: A refusal that no field is there to show, with the command that the GM may force, if any.
     refused = Signal(Refusal, object)
     save_failed = Signal(Refusal)
+    amended = Signal()
 
     def __init__(self, session: Session, random: Random | None = None) -> None:
         super().__init__()
@@ -93,16 +95,40 @@ class Controller(QObject):
         if self.draft and move == "undo":
             if not self.draft.take_back():
                 self._drafts.pop()
+            self._go_on()
         else:
-            self._drafts.clear()
-            self.last_done = self._unsaved = None
-            try:
-                if self.can_move(move):
-                    self.session.move(move)
-                    self.failing = False
-            except SaveFailed as failure:
-                self._report(failure)
-        self._go_on()
+            position = self.session.history.destination(move)
+            self.go_to(self.session.history.head if position is None else position)
+
+    def go_to(self, position: int) -> None:
+        self._travel(lambda: self.session.go_to(position))
+
+    def switch(self, tip: int) -> None:
+        self._travel(lambda: self.session.switch(tip))
+
+    def amend(self, amendment: Amendment, actions: list[Done]) -> None:
+        if amendment.history is not self.session.history:
+            self.save_failed.emit(ChangedElsewhere(say("file.changed_elsewhere")))
+        elif self._travel(lambda: self.session.commit(actions, amendment.position - 1)):
+            self.amended.emit()
+
+    def catch_up(self) -> bool:
+        """Follow what another window has saved, and say whether there was anything."""
+        return self.session.file.has_moved_on() and self._travel(self.session.reload)
+
+    def _travel(self, change: Callable[[], object]) -> bool:
+        self._drafts.clear()
+        self.last_done = self._unsaved = None
+        try:
+            change()
+        except Refusal as failure:
+            self._report(failure)
+            return False
+        else:
+            self.failing = False
+            return True
+        finally:
+            self._go_on()
 
     def select(self, who: Iterable[str], *, inspect: bool = True) -> None:
         before = self.selection, self.inspected
@@ -151,10 +177,13 @@ class Controller(QObject):
         else:
             self.last_done, self.failing = command, False
 
-    def _report(self, failure: SaveFailed) -> None:
+    def _report(self, failure: Refusal) -> None:
         self.failing = not isinstance(failure, ChangedElsewhere)
         if not self.failing:
             self._drafts.clear()
             self.last_done = self._unsaved = None
-            self.session.reload()
+            try:
+                self.session.reload()
+            except Refusal as worse:
+                self.failing, failure = True, worse
         self.save_failed.emit(failure)

@@ -7,21 +7,26 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QStandardPaths, QUrl
+from PySide6.QtCore import QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
 
+from escarmouche.core.catalogue import Catalogue
 from escarmouche.core.commands import Command
 from escarmouche.core.engine import new_fight
-from escarmouche.core.fight_file import SUFFIX
+from escarmouche.core.fight_file import SUFFIX, Damaged
 from escarmouche.core.folders import fights_folder, file_stem, new_fight_path
 from escarmouche.core.messages import Refusal
-from escarmouche.core.report import title_of
+from escarmouche.core.report import WHOLE, Edition, title_of
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.session import Session
 
 if TYPE_CHECKING:
     from escarmouche.gui.main_window import MainWindow
+
+
+class _Cancelled(Exception):
+    pass
 
 
 class Documents:
@@ -89,8 +94,25 @@ class Documents:
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
-        with self._window.telling():
-            self._window.show_fight(Session.open(path))
+        window, words = self._window, self._window.look.words
+        with window.telling():
+            try:
+                window.show_fight(Session.open(path))
+            except Damaged as refusal:
+                window.notice.tell(
+                    words.render(refusal.message),
+                    (words("notice.rescue"), lambda: self._rescue(path)),
+                )
+
+    def _rescue(self, path: Path) -> None:
+        from escarmouche.core.rescue import rescue
+
+        window, words = self._window, self._window.look.words
+        with window.telling():
+            copy = new_fight_path(words("notice.rescued_name", name=path.stem[:35]))
+            count = rescue(path, copy)
+            window.show_fight(Session.open(copy))
+            window.notice.tell(words("notice.rescued", count=count, path=str(copy)))
 
     def recent(self) -> list[Path]:
         """The fights last opened, then the others of the fights folder, newest first."""
@@ -130,15 +152,45 @@ class Documents:
                 window.remember_fight()
                 window.notice.tell(window.look.words("notice.saved_at", path=str(path)), good=True)
 
-    def export(self, suffix: str) -> None:
+    def choose_report(self) -> None:
+        from escarmouche.gui.dialogs.export import ExportDialog
+
+        ExportDialog(self._window).open()
+
+    def export(
+        self,
+        suffix: str,
+        edition: Edition = WHOLE,
+        language: Catalogue | None = None,
+        parent: QWidget | None = None,
+    ) -> bool:
+        """Say whether a place was chosen. A long export shows its progress, with Cancel."""
         from escarmouche.gui.exporting import export_fight
 
         window, words = self._window, self._window.look.words
-        if path := self.ask_where(suffix):
-            with self._window.telling():
-                export_fight(window.fight_view.controller.session.history, words, path)
+        if (path := self.ask_where(suffix, parent=parent)) is None:
+            return False
+        bar = QProgressDialog(
+            words("export.running"), words("bar.cancel"), 0, 1000, parent or window
+        )
+        bar.setWindowModality(Qt.WindowModality.WindowModal)
+        bar.setMinimumDuration(400)
+
+        def progress(done: float) -> None:
+            bar.setValue(min(999, round(done * 1000)))
+            if bar.wasCanceled():
+                raise _Cancelled
+
+        history, paper = window.fight_view.controller.session.history, window.settings.now.paper
+        try:
+            with window.telling(), suppress(_Cancelled):
+                export_fight(history, language or words, path, edition, paper, progress)
                 show = words("notice.show"), lambda: reveal(path)
                 window.notice.tell(words("notice.exported", path=str(path)), show, good=True)
+        finally:
+            bar.reset()
+            bar.deleteLater()
+        return True
 
     def folder(self) -> Path:
         """Where the user last saved something of his own."""

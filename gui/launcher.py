@@ -60,11 +60,14 @@ def _run(options: argparse.Namespace, words: Catalogue) -> int:
     elif options.command == "roll":
         console.roll(" ".join(options.dice), options.faces, words, as_json=options.json)
     else:
+        from escarmouche.core.report import Edition
         from escarmouche.core.session import Session
         from escarmouche.gui.exporting import export_fight
 
         with closing(Session.open(options.fight)) as session:
-            export_fight(session.history, words, options.out, players=options.players)
+            export_fight(
+                session.history, words, options.out, Edition(options.players), options.paper
+            )
     return 0
 
 
@@ -130,6 +133,7 @@ def _command_parser(
         add("fight", metavar="FIGHT", type=Path)
     if name == "export":
         add("-o", "--out", metavar="OUT", type=Path, required=True, help=words("cli.export_out"))
+        add("--paper", choices=("A4", "Letter"), default="A4", help=words("cli.export_paper"))
         add("--players", action="store_true", help=words("cli.export_players"))
     else:
         add("--json", action="store_true", help=words("cli.json"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
@@ -17,12 +17,13 @@ from escarmouche.core.messages import Refusal
 from escarmouche.core.report import title_of
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.session import Session
-from escarmouche.gui.appearance import apply_settings
+from escarmouche.gui.appearance import SMALLEST, apply_settings
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.documents import Documents
 from escarmouche.gui.menus import Menus
 from escarmouche.gui.settings import SettingsFile
 from escarmouche.gui.shelf import Shelf
+from escarmouche.gui.time_travel import TimeTravel
 from escarmouche.gui.widgets.fight_view import FightView
 from escarmouche.gui.widgets.notice import Notice
 from escarmouche.gui.widgets.start_screen import StartScreen
@@ -46,11 +47,11 @@ class MainWindow(QMainWindow):
         self.notice = Notice(self.look, self)
         self.documents: Documents = Documents(self)
         self.shelf: Shelf = Shelf(self)
+        self.travel: TimeTravel = TimeTravel(self)
         self.players: PlayersScreen | None = None
         self.menus = Menus(self)
         self.menus.rename()
         self.setAcceptDrops(True)
-        self.setMinimumSize(1000, 560)
         if not self.restoreGeometry(QByteArray.fromBase64(self.settings.now.geometry.encode())):
             room = self.screen().availableSize()
             self.resize((room * 0.9).boundedTo(QSize(1500, 900)))
@@ -75,6 +76,7 @@ class MainWindow(QMainWindow):
         self.controller = controller = Controller(session, self._random)
         controller.changed.connect(self._refresh)
         controller.selection_changed.connect(self.menus.refresh)
+        controller.amended.connect(self.travel.tell_amended)
         controller.save_failed.connect(self._tell_failure)
         self._build()
         self.remember_fight()
@@ -153,6 +155,12 @@ class MainWindow(QMainWindow):
         if path := _dropped_file(event.mimeData()):
             self.documents.open_dropped(path)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        activated = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow()
+        if activated and self.controller and self.controller.catch_up():
+            self.notice.tell(self.look.words("notice.caught_up"))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.notice.place()
@@ -170,12 +178,16 @@ class MainWindow(QMainWindow):
                 self.look, self.controller, self.shelf, self.menus.fill_exports
             )
             view.header.players.clicked.connect(self.menus.actions["players"].trigger)
+            view.journal.timeline.picked.connect(self.travel.look_at)
+            view.log.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            view.log.customContextMenuRequested.connect(self.travel.show_line_menu)
             for cards in (view.cards, view.initiative):
                 cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 cards.customContextMenuRequested.connect(partial(self.menus.show_card_menu, cards))
         else:
             self.view = StartScreen(self.look, self.documents, self.documents.recent())
             self.view.library.clicked.connect(self.shelf.browse)
+        self.setMinimumSize((SMALLEST * self.look.scale).boundedTo(self.screen().availableSize()))
         self.setCentralWidget(self.view)
         self.view.take_focus()
         self.notice.raise_()

@@ -90,7 +90,9 @@ class Palette(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         look = self._look = window.look
         names = window.controller.fight.name_of if window.controller else str
-        self._all = [(look.words.render(each.text, names), each) for each in findings(window)]
+        self._all = list(
+            {look.words.render(each.text, names): each for each in findings(window)}.items()
+        )
         self._searched = [folded(text) for text, _ in self._all]
         self._shown: list[int] = []
         self.field = line_edit(look, look.words("command.palette"), look.words("palette.hint"))

@@ -1,8 +1,8 @@
 """Lays a report out on numbered pages."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QGuiApplication,
+    QImage,
     QPageLayout,
     QPageSize,
     QPainter,
@@ -22,11 +23,15 @@ from PySide6.QtGui import (
 from escarmouche.core.catalogue import Catalogue
 from escarmouche.core.messages import Refusal, say
 from escarmouche.core.report import Block
+from escarmouche.gui.charts import paint_levels
 
 #: Device units in a point. Letters are placed on whole units, so a coarse grid spaces them badly.
 PT = 10
 INK, GREY = "#15181d", "#525c6b"
 _FOOTER = 26 * PT
+_CHART = 150 * PT
+_CELL = 64 * PT
+PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,10 @@ STYLES = {
     "heading": Style(14, 18, bold=True, heading=True, ruled=True),
     "subheading": Style(11, 10, bold=True, colour="#835200", heading=True),
     "line": Style(9.5, 4),
-    "summary": Style(9.5, 4, bold=True, heading=True),
+    "summary": Style(9.5, 6, bold=True),
+    "columns": Style(8.5, 4, bold=True, heading=True, ruled=True),
+    "row": Style(9.5, 2.5),
+    "chart": Style(8, 2, colour=GREY),
     "folded": Style(9, 3, indent=10),
     "gm": Style(9.5, 4, italic=True),
 }
@@ -59,7 +67,7 @@ _DETAILS = Style(8, 0.5, colour=GREY, indent=10)
 class Paragraph:
     """Plain text broken into lines. Nothing in it is ever read as markup."""
 
-    def __init__(self, text: str, style: Style, writer: QPdfWriter) -> None:
+    def __init__(self, text: str, style: Style, writer: QPdfWriter, kept_free: int = 0) -> None:
         self.style = style
         self._layout = layout = QTextLayout(text, font_of(style), writer)
         option = QTextOption()
@@ -68,7 +76,7 @@ class Paragraph:
         layout.beginLayout()
         self.height = style.before * PT
         while (line := layout.createLine()).isValid():
-            line.setLineWidth(writer.width() - style.indent * PT)
+            line.setLineWidth(writer.width() - style.indent * PT - kept_free)
             line.setPosition(QPointF(style.indent * PT, self.height))
             self.height += line.height()
         layout.endLayout()
@@ -84,7 +92,7 @@ class Paragraph:
 
 def font_of(style: Style) -> QFont:
     font = QFont(QGuiApplication.font())
-    font.setPointSizeF(style.size)
+    font.setPixelSize(round(style.size * PT))
     font.setBold(style.bold)
     font.setItalic(style.italic)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
@@ -93,35 +101,85 @@ def font_of(style: Style) -> QFont:
     return font
 
 
-def write_pdf(blocks: Sequence[Block], words: Catalogue, path: Path) -> None:
+def write_pdf(
+    blocks: Iterable[Block],
+    words: Catalogue,
+    path: Path,
+    paper: str,
+    progress: Callable[[float], None],
+) -> None:
     if QGuiApplication.instance() is None:
         QGuiApplication(["escarmouche"])
     # Qt does not say why a write fails, so it writes to memory and Python to the disk.
     buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setResolution(72 * PT)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(20, 18, 20, 12), QPageLayout.Unit.Millimeter)
-    writer.setTitle(blocks[0].text)
-    writer.setCreator(words("app.name"))
+    writer = _writer(buffer, paper)
     pages = list(_paginate(blocks, writer))
+    title = pages[0][0].text
+    writer.setTitle(title)
+    writer.setCreator(words("app.name"))
     painter = QPainter()
     if not painter.begin(writer):
         raise Refusal(say("file.pdf_failed"))
     try:
         for number, page in enumerate(pages, 1):
+            progress(number / len(pages))
             if number > 1:
                 writer.newPage()
-            top = 0.0
-            for paragraph in (each for block in page for each in _paragraphs(block, writer)):
-                paragraph.paint(painter, top, writer.width())
-                top += paragraph.height
-            footer = words("report.page", page=number, pages=len(pages))
-            _paint_footer(painter, writer, blocks[0].text, footer)
+            _paint_page(painter, writer, page)
+            _paint_footer(
+                painter, writer, title, words("report.page", page=number, pages=len(pages))
+            )
     finally:
         painter.end()
     path.write_bytes(_with_true_spaces(bytes(buffer.data().data())))
+
+
+def page_images(blocks: Iterable[Block], paper: str, width: int) -> Iterator[QImage]:
+    """The same pages as pictures, for a preview."""
+    buffer = QBuffer()
+    writer = _writer(buffer, paper)
+    layout = writer.pageLayout()
+    sheet, scale = layout.fullRectPixels(72 * PT), width / layout.fullRectPixels(72 * PT).width()
+    for page in _paginate(blocks, writer):
+        image = QImage(width, round(sheet.height() * scale), QImage.Format.Format_RGB32)
+        image.fill(Qt.GlobalColor.white)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(scale, scale)
+            painter.translate(layout.paintRectPixels(72 * PT).topLeft())
+            _paint_page(painter, writer, page)
+        yield image
+
+
+def _writer(buffer: QBuffer, paper: str) -> QPdfWriter:
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(72 * PT)
+    writer.setPageSize(QPageSize(PAPERS[paper]))
+    writer.setPageMargins(QMarginsF(20, 18, 20, 12), QPageLayout.Unit.Millimeter)
+    return writer
+
+
+def _paint_page(painter: QPainter, writer: QPdfWriter, page: list[Block]) -> None:
+    top, width = 0.0, writer.width()
+    for block in page:
+        style = STYLES[block.kind]
+        start = top + style.before * PT
+        for paragraph in _paragraphs(block, writer):
+            paragraph.paint(painter, top, width)
+            top += paragraph.height
+        painter.setFont(font_of(style))
+        if block.kind == "chart":
+            paint_levels(painter, QRectF(0, top, width, _CHART), block.cells, block.series)
+            top += _CHART
+        for number, cell in enumerate(
+            block.cells if block.kind != "chart" else (), -len(block.cells)
+        ):
+            painter.drawText(
+                QRectF(width + number * _CELL, start, _CELL, 20 * PT),
+                Qt.AlignmentFlag.AlignRight,
+                cell,
+            )
 
 
 def _with_true_spaces(pdf: bytes) -> bytes:
@@ -132,23 +190,30 @@ def _with_true_spaces(pdf: bytes) -> bytes:
 
 
 def _paragraphs(block: Block, writer: QPdfWriter) -> list[Paragraph]:
-    texts = (block.text, STYLES[block.kind]), (block.details, _DETAILS)
-    return [Paragraph(text, style, writer) for text, style in texts if text]
+    style, cells = STYLES[block.kind], 0 if block.kind == "chart" else len(block.cells)
+    texts = (
+        (block.text, style),
+        (block.details, replace(_DETAILS, indent=_DETAILS.indent + style.indent)),
+    )
+    return [Paragraph(text, each, writer, cells * _CELL) for text, each in texts if text]
 
 
-def _paginate(blocks: Sequence[Block], writer: QPdfWriter) -> Iterator[list[Block]]:
+def _paginate(blocks: Iterable[Block], writer: QPdfWriter) -> Iterator[list[Block]]:
     """Layouts are measured here and made again to paint: keeping them all would fill the memory."""
     page: list[tuple[Block, float]] = []
+    columns: tuple[Block, float] | None = None
     room, used = writer.height() - _FOOTER, 0.0
     for block in blocks:
         height = sum(paragraph.height for paragraph in _paragraphs(block, writer))
+        height += _CHART if block.kind == "chart" else 0
+        columns = (block, height) if block.kind == "columns" else columns
         if page and used + height > room:
             cut = len(page)
             while cut and STYLES[page[cut - 1][0].kind].heading:
                 cut -= 1
             cut = cut or len(page)
             yield [each for each, _ in page[:cut]]
-            page = page[cut:]
+            page = page[cut:] or ([columns] if columns and block.kind == "row" else [])
             used = sum(each for _, each in page)
         page.append((block, height))
         used += height

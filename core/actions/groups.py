@@ -6,7 +6,7 @@ from itertools import takewhile
 from escarmouche.core import turns
 from escarmouche.core.commands import ActorForm, Ref
 from escarmouche.core.events import Noted
-from escarmouche.core.messages import say
+from escarmouche.core.messages import Message, say
 from escarmouche.core.ruleset import Action
 from escarmouche.core.state import AnyCombatant, AnyFight
 from escarmouche.core.table import AnyTable
@@ -33,6 +33,7 @@ def gang(table: AnyTable, form: Gang) -> None:
     first, target = fight[form.actor], fight[form.target]
     turns.require_his_turn(table, first)
     turns.require_target(table, first, target)
+    gauge = table.ruleset.display.card(fight, target).gauge
     start, who, count = len(table.events), first, 0
     while True:
         count += 1
@@ -45,7 +46,9 @@ def gang(table: AnyTable, form: Gang) -> None:
         if fight.active is not mates[0]:
             break
         who = mates[0]
-    _summarise(table, start, first, target, count)
+    left = table.ruleset.display.card(fight, target).gauge.value
+    change = say("change.from_to", field=gauge.label, old=gauge.value, new=left)
+    _summarise(table, start, (first, target), count, [change] if left != gauge.value else [])
     # The last turn of a round is left open, so that its result is seen before the next begins.
     if fight.active is who and not attack and any(not w.status.out for w in turns.waiting(fight)):
         table.ruleset.advance(table)
@@ -59,8 +62,13 @@ def _together(one: AnyCombatant, other: AnyCombatant) -> bool:
 
 
 def _summarise(
-    table: AnyTable, start: int, first: AnyCombatant, target: AnyCombatant, count: int
+    table: AnyTable,
+    start: int,
+    pair: tuple[AnyCombatant, AnyCombatant],
+    count: int,
+    more: list[Message],
 ) -> None:
+    first, target = pair
     events = table.events[start:]
     strikes = [s for event in events if isinstance(event, Noted) for s in event.strikes]
     attacks = [strike for strike in strikes if not strike.further]
@@ -75,7 +83,7 @@ def _summarise(
         harm=sum(s.taken for s in strikes),
     )
     table.events[start:] = [
-        Noted(headline, (tally,) if attacks else (), style="summary"),
+        Noted(headline, (tally, *more) if attacks else (), style="summary"),
         *(
             replace(event, folded=True)
             if isinstance(event, Noted)

@@ -7,6 +7,7 @@ An item of a list is its name, with its damage if it has any, then details betwe
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -17,7 +18,8 @@ from escarmouche.core.catalogue import LANGUAGES, Catalogue, catalogue
 from escarmouche.core.messages import Refusal, say
 from escarmouche.core.validation import Suggested, bare_type, folded, shown, tidy, validated
 
-_NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0{0,2})?")
+# Three decimals could be a thousands separator, and are refused.
+_NUMBER = re.compile(r"[-+]?[0-9]{1,9}([.,][0-9]{0,2}|([.,][0-9]{1,15})?e[-+]?0?[0-9])?")
 _DASHES = str.maketrans("−–—‑", "----")
 _BAR = re.compile(r"(?<!\\)[|¦]")
 _LOOSE_BAR = re.compile(r"\s[-–—/]\s*(?=[^\W\d](?!\d))|,\s*(?=[^\W\d](?!\d))")
@@ -55,9 +57,13 @@ def read_value(text: str, key: str, field: FieldInfo) -> Any:
     """Numbers may be written `16,0`. Bounds are the model's to check."""
     kind = bare_type(field.annotation)
     if kind is int:
-        if not (found := _NUMBER.fullmatch("".join(folded(text).translate(_DASHES).split()))):
+        written = "".join(folded(text).translate(_DASHES).split())
+        if (
+            not _NUMBER.fullmatch(written)
+            or not (number := float(written.replace(",", "."))).is_integer()
+        ):
             raise Refusal(say("invalid.integer", value=shown(text)))
-        return int(found[1])
+        return int(number)
     if kind is bool:
         return read_flag(text)
     return _listed(key, field).get(plain(text), tidy(text))
@@ -143,6 +149,9 @@ def _detail(text: str, key: str, model: type[BaseModel]) -> tuple[str, Any]:
     # A misspelt "Career 4" must not pass for the name of a wound.
     if free is None or re.search(r"[0-9]$", text):
         raise Refusal(say("roster.unknown_detail", text=shown(text)))
+    if close := get_close_matches(plain(text), listed := _listed("", fields[free]), 1, 0.85):
+        reason = say("roster.unknown_detail", text=shown(text))
+        raise Refusal(say("refused.did_you_mean", reason=reason, name=listed[close[0]]))
     return free, text
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from escarmouche.core.actions.roster import Join
 from escarmouche.core.library import Entry, read_tags
 from escarmouche.core.messages import Message, Refusal, Text, say
+from escarmouche.core.names import split_number
 from escarmouche.core.rosters import cells
 from escarmouche.core.rosters.columns import Column, Columns
 from escarmouche.core.rosters.tables import Row, Table
@@ -68,6 +69,8 @@ class _Reader:
             for n, text in enumerate(headings)
         ]
         self._result = Reading(header, headings, mapping)
+        # Weapon 2 comes after Weapon, wherever its column stands.
+        self._ranks = [split_number(text)[1] or 1 for text in headings]
         self._seen: dict[str, tuple[int, Entry]] = {}
 
     def read(self) -> Reading:
@@ -126,7 +129,11 @@ class _Reader:
             for n, cell in enumerate(row)
             if not cells.is_blank(cell) and result.mapping[n].own != "ignored"
         ]
-        if len(filled) == 1 and len(self._rows[result.header]) > 2:
+        filled.sort(key=lambda cell: self._ranks[cell[0]])
+        name = next((text for n, text in filled if result.mapping[n].own == "name"), "")
+        if cells.plain(name) in cells.names_of("column.total", "total"):
+            result.remarks.append(say("roster.total", row=number + 1))
+        elif len(filled) == 1 and len(self._rows[result.header]) > 2:
             result.remarks.append(
                 say("roster.lone_cell", row=number + 1, value=shown(filled[0][1]))
             )
@@ -209,7 +216,7 @@ class _Reader:
                 )
             )
             value = "".join(self._rows[row][column : column + 1]).strip()
-            if value and row != self._result.header:
+            if value and row != self._result.header and reason.args.get("value") != shown(value):
                 places.append(say("place.value", value=shown(value)))
         message = say("refused.at", places=tuple(places), reason=reason)
         self._result.problems.append(Problem(row, column, message))

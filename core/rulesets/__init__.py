@@ -9,9 +9,12 @@ from escarmouche.core.validation import unknown
 RULESETS: tuple[Ruleset, ...] = (SKERANAN, KLAEWYSS, COPS)
 
 
+def find_ruleset(name: str) -> Ruleset | None:
+    return next((ruleset for ruleset in RULESETS if ruleset.id == name), None)
+
+
 def ruleset_named(name: str) -> Ruleset:
-    for ruleset in RULESETS:
-        if ruleset.id == name:
-            return ruleset
+    if ruleset := find_ruleset(name):
+        return ruleset
     known = (ruleset.id for ruleset in RULESETS)
     raise unknown("refused.unknown_game", name, known).under("ruleset")

@@ -60,6 +60,7 @@ class ImportDialog(QDialog):
         self.grid = QTableWidget()
         self.grid.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.grid.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.grid.setWordWrap(False)
         self.grid.setTabKeyNavigation(False)
         self.report = QPlainTextEdit(readOnly=True)
         self.report.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
@@ -170,9 +171,10 @@ class ImportDialog(QDialog):
         except Refusal as refusal:
             self.verdict.show_text(words.render(refusal.message), "bad")
             return
-        replaced = sum(entry.key in known for entry in reading.entries)
+        replaced = [entry.name for entry in reading.entries if entry.key in known]
+        names = (*replaced[:8], *["…"] * (len(replaced) > 8))
         texts = [words("roster.would_import", count=len(reading.entries))]
-        texts += [words("import.replaces", count=replaced)] if replaced else []
+        texts += [words("import.replaces", count=len(replaced), names=names)] if replaced else []
         self.verdict.show_text(" ".join(texts), "good")
 
     def _show_cells(self, table: Table, reading: Reading) -> None:
@@ -209,7 +211,7 @@ class ImportDialog(QDialog):
             grid.setCellWidget(0, place, box)
             wanted = max(
                 look.width(box.currentText()) + look.px(36),
-                grid.sizeHintForColumn(place) if column.item else 0,
+                grid.sizeHintForColumn(place) + look.px(8),
             )
             grid.setColumnWidth(
                 place,

@@ -41,7 +41,7 @@ class TitleDialog(FormDialog):
         return {"title": self.title.value(), "flag": self.flag.value()}
 
     def locate(self, field: tuple[str | int, ...]) -> tuple[QWidget, Paragraph]:
-        return self.title, self.message
+        return self.title if field else self, self.message
 
 
 class NewFightDialog(TitleDialog):

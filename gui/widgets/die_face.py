@@ -44,7 +44,7 @@ def paint_die(brush: Brush, rect: QRect, die: Die, *, dim: bool = False) -> None
         painter.drawPolygon(QPolygonF(corners))
     else:
         brush.box(rect, ground, rim or "border", side / 5 / look.scale, thickness)
-    if die.sides == 6:
+    if die.sides == 6 and die.face in _PIPS:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(look.colour(ink))
         centre, radius = QRectF(rect).center(), side / 11.5
@@ -52,7 +52,11 @@ def paint_die(brush: Brush, rect: QRect, die: Die, *, dim: bool = False) -> None
             offset = QPointF(place % 3 - 1, place // 3 - 1) * side * 0.24
             painter.drawEllipse(centre + offset, radius, radius)
     else:
-        size = round(side / look.scale * (0.46 if die.face < 100 and die.sides != 4 else 0.33))
+        size = round(
+            side
+            / look.scale
+            * (0.33 if die.face > 99 or die.sides == 4 else 0.46 if die.face < 10 else 0.39)
+        )
         lowered = rect.adjusted(-side, side // 4 if die.sides == 4 else 0, side, 0)
         brush.text(lowered, str(die.face), ink, size, True, CENTRE)
     if die.mark == "dropped":

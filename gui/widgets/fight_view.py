@@ -11,7 +11,6 @@ from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import Look
 from escarmouche.gui.models.cards import CardsModel
 from escarmouche.gui.models.initiative import InitiativeModel
-from escarmouche.gui.models.log import LogModel
 from escarmouche.gui.models.rows import tooltip
 from escarmouche.gui.roster import Roster
 from escarmouche.gui.shelf import Shelf
@@ -22,6 +21,7 @@ from escarmouche.gui.widgets.dice_tray import DiceTray
 from escarmouche.gui.widgets.entry import Entry
 from escarmouche.gui.widgets.header import Header
 from escarmouche.gui.widgets.initiative import InitiativeView
+from escarmouche.gui.widgets.journal import Journal
 from escarmouche.gui.widgets.log import LogView
 from escarmouche.gui.widgets.rows_view import ARROWS
 from escarmouche.gui.widgets.wound_track import WoundTrack
@@ -41,7 +41,7 @@ class Stage(QWidget):
         self._look, self._cards, self._bar = look, cards, bar
         cards.setParent(self)
         bar.setParent(self)
-        self.setMinimumSize(look.px(520), look.px(320))
+        self.setMinimumSize(look.px(440), look.px(300))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
@@ -79,7 +79,9 @@ class FightView(QWidget):
         self.bar: ActionBar = ActionBar(look, self.composer)
         self.tray: DiceTray = DiceTray(look, controller)
         self.wounds = WoundTrack(look, controller, self._harm)
-        self.log = LogView(look, LogModel(controller, words, self))
+        self.journal: Journal = Journal(look, controller)
+        self.log: LogView = self.journal.view
+        self.journal.search_closed.connect(self.bar.take_focus)
         self.quick_add: Entry = Entry(
             look, words("roster.quick"), words("roster.example"), self.roster.muster
         )
@@ -110,8 +112,8 @@ class FightView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         px, width = self.look.px, self.width()
-        self._left.setFixedWidth(max(px(170), min(px(280), width * 15 // 100)))
-        self._right.setFixedWidth(max(px(280), min(px(460), width * 25 // 100)))
+        self._left.setFixedWidth(max(px(160), min(px(280), width * 15 // 100)))
+        self._right.setFixedWidth(max(px(270), min(px(460), width * 25 // 100)))
 
     def _spotlight(self) -> None:
         bar = self.composer.bar
@@ -129,15 +131,13 @@ class FightView(QWidget):
         self._left.heading.addWidget(self.add)
         self._left.column.addWidget(self.initiative, 1)
         self._left.column.addWidget(self.quick_add)
-        journal = Panel(look, look.words("journal.title"))
-        journal.column.addWidget(self.log, 1)
         self._right = QWidget()
         side = QVBoxLayout(self._right)
         side.setContentsMargins(0, 0, 0, 0)
         side.setSpacing(px(6))
         side.addWidget(self.tray)
         side.addWidget(self.wounds)
-        side.addWidget(journal, 1)
+        side.addWidget(self.journal, 1)
         body = row(look, self._left, Stage(look, self.cards, self.bar), self._right, gap=3)
         body.setContentsMargins(*[px(6)] * 4)
         whole = QVBoxLayout(self)

@@ -15,7 +15,7 @@ class Flow(QWidget):
         super().__init__()
         self._gap, self._line = look.px(5), look.px(line_height)
         self.items: list[QWidget] = []
-        #: The items that are kept on the line of the one that follows.
+        #: The items that are kept on the line of the one that follows. Several start a line.
         self.leaders: Sequence[QWidget] = ()
         self.setFixedHeight(self._line)
 
@@ -40,7 +40,8 @@ class Flow(QWidget):
         widths = [min(i.sizeHint().width(), i.maximumWidth(), self.width()) for i in self.items]
         for number, (item, width) in enumerate(zip(self.items, widths, strict=True)):
             needed = sum(widths[number : number + 2]) + self._gap if item in self.leaders else width
-            if x and x + needed > self.width():
+            alone = len(self.leaders) > 1 and item is self.leaders[0]
+            if x and (alone or x + needed > self.width()):
                 x, y = 0, y + self._line + self._gap
             item.setGeometry(x, y, width, self._line)
             x += width + self._gap

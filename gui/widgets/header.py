@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from escarmouche.core.history import MOVES
 from escarmouche.core.messages import say
@@ -22,7 +22,7 @@ def move_text(look: Look, controller: Controller, move: str) -> str:
     history, words = controller.session.history, look.words
     position = history.destination(move)
     if controller.draft and move == "undo":
-        return words("move.take_back")
+        return words("move.take_back" if controller.draft.has_earlier_answers else "move.drop")
     if position is None:
         return words(f"command.{move}")
     if move in ("undo", "redo"):
@@ -51,6 +51,9 @@ class Phases(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(sum(map(self._width, self.names)), self._look.px(26))
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self._width(self.current) if self.current else 0, self._look.px(26))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         roomy = self.width() >= self.sizeHint().width()
         left, height = 0, self._look.px(26)
@@ -77,18 +80,19 @@ class Header(QWidget):
         self.title = Label(look, size=BASE + 1, bold=True)
         self.saved = Label(look, "", "muted", SMALL)
         self.round = Label(look, "", "accent", 18, bold=True)
+        self.round.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.phases = Phases(look)
         self.moves = {
             move: Button(look, "", partial(controller.move, move), icon=move) for move in MOVES
         }
         self.players = Button(look, words("header.players"), icon="screen")
-        self.players.setToolTip(words("command.players"))
+        self.players.explain(words("command.players"))
         self.export = MenuButton(look, words("header.export"), exports)
         self.moves["undo"].setMaximumWidth(px(340))
         names = QVBoxLayout()
         names.setSpacing(0)
         for label in (self.title, self.saved):
-            label.setMinimumWidth(px(206))
+            label.setMinimumWidth(px(150))
             label.setMaximumWidth(px(300))
             names.addWidget(label)
         order = (self.moves[move] for move in ("undo_round", "undo", "redo", "redo_round"))
@@ -104,6 +108,9 @@ class Header(QWidget):
         controller.changed.connect(self.refresh)
         self.refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
     def refresh(self) -> None:
         controller, words = self._controller, self._look.words
         turn, display = controller.fight.turn, controller.ruleset.display
@@ -117,9 +124,12 @@ class Header(QWidget):
         phases = display.phases if controller.fight.running else {}
         current = words.render(phases.get(turn.phase, ""))
         self.phases.present(tuple(map(words.render, phases.values())), current)
+        # Short of room, the buttons that have an icon make do with it.
+        roomy = self.width() >= self._look.px(1200)
+        self.players.present(words("header.players") * roomy)
         for move, button in self.moves.items():
             text = move_text(self._look, controller, move)
-            button.present({"undo": text, "redo": ""}.get(move, words("header.round")))
+            button.present({"undo": text, "redo": ""}.get(move, words("header.round") * roomy))
             button.setToolTip(tooltip(text))
             button.setAccessibleName(text)
             button.setEnabled(controller.can_move(move))

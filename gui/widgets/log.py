@@ -44,6 +44,7 @@ class LogView(QTableView):
         self.verticalScrollBar().actionTriggered.connect(self._leave_end)
         self.verticalScrollBar().valueChanged.connect(self._measure_in_sight)
         self.clicked.connect(self._toggle)
+        model.grew.connect(self.show_end)
         model.refreshed.connect(self.show_end)
 
     def show_end(self) -> None:
@@ -60,7 +61,11 @@ class LogView(QTableView):
         if self.log.rowCount():
             super().paintEvent(event)
         else:
-            paint_hint(self, self._look, self._look.words("journal.empty"))
+            paint_hint(
+                self,
+                self._look,
+                self._look.words("journal.not_found" if self.log.filtered else "journal.empty"),
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -52,7 +52,12 @@ class ActorLine(QWidget):
         left, full = bar.budget or (0, 0)
         self.budget.show_text("●" * left + "○" * (full - left) if max(left, full) <= 8 else "")
         self.budget.setVisible(bool(self.budget.text()))
-        gms = bar.actor and composer.offer and composer.offer.name.startswith("offer.")
+        gms = (
+            bar.actor
+            and composer.offer
+            and composer.offer.name.startswith("offer.")
+            and not composer.offer.fixed
+        )
         hint = say("bar.gm_hint") if gms else "" if bar.plans else bar.hint
         self.hint.show_text(self._word(hint))
         while len(self.plans) < len(bar.plans):

@@ -62,7 +62,7 @@ class QuestionRow(QWidget):
         )
         self.faces.show_faces(sides.pop() if len(sides) == 1 else 0)
         while len(self.options) < len(labels):
-            self.options.append(Button(self._look, "", partial(self.choose, len(self.options))))
+            self.options.append(Button(self._look, "", partial(self._picked, len(self.options))))
             self.options[-1].setParent(self)
         for number, button in enumerate(self.options):
             button.setVisible(number < len(labels))
@@ -82,6 +82,18 @@ class QuestionRow(QWidget):
             for each, button in enumerate(self.options):
                 kind: Kind = "chosen" if each == number else "normal"
                 button.present(button.label, key=str(each + 1), kind=kind)
+
+    def put(self, answer: Answer) -> None:
+        if isinstance(self.question, Choice):
+            self.choose(self.question.options.index(str(answer.value)))
+        elif isinstance(answer.value, tuple):
+            self.field.setText("".join(f"{face} " for face in answer.value))
+        else:
+            self.field.setText(f"={answer.value}")
+
+    def _picked(self, number: int) -> None:
+        self.choose(number)
+        self.edited.emit()
 
     def forget(self) -> None:
         self.field.clear()

@@ -65,9 +65,9 @@ def test_reopening_gives_the_same_state_and_the_same_log(table):
         if move and session.history.destination(move) is not None:
             session.move(move)
         if number % 50 == 49:
-            with closing(Session.open(session.file.path, [session.ruleset])) as reopened:
+            with closing(Session.open(session.file.path, session.ruleset)) as reopened:
                 assert reopened.fight == session.fight
-                assert report(reopened.history, EN) == report(session.history, EN)
+                assert list(report(reopened.history, EN)) == list(report(session.history, EN))
                 assert len(reopened.history.line) == len(session.history.line)
 
 

@@ -97,6 +97,8 @@ FORMS = {
     "dashes": lambda rows: as_csv(changed(rows, lambda c: c.replace("-", "–") or "—")),
     "dash-for-bar": lambda rows: as_csv(changed(rows, lambda c: c.replace(" | ", " - "))),
     "header-again": lambda rows: as_csv([*rows[:2], rows[0], *rows[2:], rows[1]]),
+    "reversed": lambda rows: as_csv([row[::-1] for row in rows]),
+    "total": lambda rows: as_csv([*rows, ["Total", *rows[1][1:4]]]),
     "xlsx": as_xlsx,
     "ods": as_ods,
 }
@@ -164,12 +166,13 @@ def test_importing_twice_makes_no_doubles(run):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("Orc;16,5;1;", "row 3, column B (Souffle), “16,5”: “16,5” is not a whole number."),
-        ("Orc;0;1;", "row 3, column B (Souffle), “0”: 0 is below the minimum, 1."),
+        ("Orc;16,5;1;", "row 3, column B (Souffle): “16,5” is not a whole number."),
+        ("Orc;0;1;", "row 3, column B (Souffle): 0 is below the minimum, 1."),
         ("Orc;;1;", "row 3, column B (Souffle): A value is needed."),
         (";9;1;", "row 3, column A (Nom): A value is needed."),
         ("Orc;9;1;hache 2d6", "row 3, column D (Arme), “hache 2d6”"),
         ("Orc;9;1;hache D | Carière 3", "“Carière 3” is not understood"),
+        ("Orc;9;1;hache D | Contusoin", "Did you mean “Contusion”?"),
         ("elfe;8;1;", "Row 2 has this name too"),
         ("Orc;9;1;;7", "more cells than the header"),
         ('"Orc;9;1;', "row 3: A quotation mark is opened"),

@@ -12,7 +12,7 @@ from escarmouche.core.commands import Command
 from escarmouche.core.engine import Asked, Done, run
 from escarmouche.core.export import as_text
 from escarmouche.core.players_view import players_view
-from escarmouche.core.report import report
+from escarmouche.core.report import Edition, report
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.gui.launcher import main
 from support.scripted import EN, FR, Scripted, fighter, plain
@@ -76,7 +76,7 @@ def screens_and_log(game, seed, hidden_rank):
                 break
             play(attack)
         play(Command("next"))
-    text = as_text(report(session.history, FR, players=True))
+    text = as_text(report(session.history, FR, Edition(players=True)))
     session.close()
     return [screen for screen, _ in groupby(screens)], text
 
@@ -102,7 +102,7 @@ def ambush(play, tmp_path):
 
 
 def public(fight):
-    return plain(as_text(report(fight.session.history, EN, players=True)))
+    return plain(as_text(report(fight.session.history, EN, Edition(players=True))))
 
 
 def test_when_a_hidden_one_strikes_a_player_they_read_someone_even_after_he_shows(ambush):
@@ -147,3 +147,9 @@ def test_foes_figures_and_the_gms_notes_stay_with_the_gm(ambush, tmp_path):
         [("Orc", "hurt")],
         "43",
     )
+
+
+def test_hiding_one_who_was_seen_renumbers_nobody(play):
+    fight = play("skeranan", *(fighter(f"Orc {n}", max_breath=5) for n in (1, 2)))("start")
+    view = players_view(fight("edit", "Orc 1", hidden=True).session.history, EN)
+    assert [each.name for each in view.others] == ["Orc 2"]

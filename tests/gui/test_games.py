@@ -71,7 +71,7 @@ def test_the_split_and_each_choice_are_made_in_one_panel(at, ford):
     ]
     assert {"Penalty −2", "1 dodge"} <= set(gm.card("Rat 1"))
     assert any(
-        line.startswith("Dodge: (A+1) D6") and line.endswith("= 17") for line in gm.card("Rat 1")
+        line.startswith("Dodge: (A+1)×D6") and line.endswith("= 17") for line in gm.card("Rat 1")
     )
 
 

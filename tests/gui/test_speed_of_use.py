@@ -1,7 +1,7 @@
 """Faster than a pencil: inputs are counted, and everything is within reach of the keys."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
@@ -103,7 +103,7 @@ def test_the_palette_finds_commands_combatants_and_conditions(gm):
     assert "Prone" in gm.card("Docker 2")
     gm.press("C").enter("Ébloui").press("Ctrl+K").enter("remove ebloui")
     assert gm.log[-1] == "The condition “Ébloui” ends for Docker 2."
-    assert gm.press("Ctrl+K").enter("end the fight").press("Return").state["ended"]
+    assert gm.press("Ctrl+K").enter("end the fight").state["ended"]
 
 
 def test_no_key_is_bound_twice_and_the_key_sheet_has_them_all(gm):
@@ -160,7 +160,7 @@ def test_pasted_cells_are_previewed_mapped_and_imported(gm):
         box.activated.emit(box.findText(label))
         gm.settle()
         if column == 1:
-            assert "row 3, column C (Armure), “x”" in dialog.report.toPlainText()
+            assert "row 3, column C (Armure): “x”" in dialog.report.toPlainText()
     assert gm.click(dialog.confirm).notice == "2 sheets are in the library."
     assert "Breath 9 / 9" in gm.press("Ctrl+E").enter("eleve").card("Élève")
 
@@ -212,7 +212,8 @@ def test_a_portrait_and_notes_are_kept_in_the_fight_file(gm, launch, save_as, tm
     )
 
 
-def test_zoom_is_remembered(gm, launch):
+def test_zoom_is_remembered(gm, launch, monkeypatch):
+    monkeypatch.setattr("escarmouche.gui.appearance.SMALLEST", QSize(400, 300))
     height = gm.bar.height()
     gm.press("Ctrl+=", "Ctrl+=")
     gm = launch()

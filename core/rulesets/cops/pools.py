@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from escarmouche.core.conditions import modifiers
-from escarmouche.core.dice.expression import Die
+from escarmouche.core.dice.expression import Die, Expression
 from escarmouche.core.dice.notation import parse
 from escarmouche.core.events import Throw, Tone
 from escarmouche.core.messages import Message, Sum, Term, Text, add_up, say
@@ -86,7 +86,7 @@ def roll(
     """A pool under one die cannot be rolled."""
     if not pool.size:
         return Rolled(pool, Sum((Term(0),)))
-    dice = parse(f"{pool.size}d10!cs>={pool.skill}")
+    dice = Expression(f"{pool.size}d10", parse(f"{pool.size}d10!cs>={pool.skill}").root)
     caption = say("cops.dice", count=pool.size, skill=pool.skill)
     outcome = table.roll(roll_for(who, what, dice, "successes", against=against, caption=caption))
     successes = Sum((Term(outcome.total), *([term("gm", pool.bonus)] if pool.bonus else [])))

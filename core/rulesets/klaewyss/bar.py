@@ -36,6 +36,7 @@ def bar(fight: Scene, who: Fighter | None) -> Bar:
 
 def before_start(fight: Scene, who: Fighter | None) -> Bar:
     shooter = volley.next_shooter(fight)
+    picked = who
     who = who or shooter or fight.standing[0]
     shooters = Field("targets", "targets", _label("shooters"), friendly=True)
     offers = [
@@ -52,7 +53,13 @@ def before_start(fight: Scene, who: Fighter | None) -> Bar:
     if who is shooter:
         offers.insert(1, _offer(who, "hold_fire", (), True))
         return Bar(say("klaewyss.hint.volley"), who.id, offers=tuple(offers))
-    return Bar(say("klaewyss.hint.before"), who.id, offers=tuple(offers), default="", leads=False)
+    return Bar(
+        say("klaewyss.hint.before"),
+        who.id,
+        offers=tuple(offers),
+        default=None if picked and weapons else "",
+        leads=picked is not None,
+    )
 
 
 def _offer(who: Fighter, name: str, fields: tuple[Field, ...], main: bool) -> Offer:

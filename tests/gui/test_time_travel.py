@@ -1,0 +1,117 @@
+import pytest
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication
+
+from support.gm import texts
+
+
+@pytest.fixture
+def gm(at, brawl):
+    """Round 3. In round 1 Drake missed Docker 1 with 2 2 2, then Docker 1 defended."""
+    brawl("attack", "Drake", target="Docker 1", answers={"Drake": {"attack": [2, 2, 2]}})
+    return at(
+        brawl("next")("defend", "Docker 1")("next_round")("note", text="Un élève crie")(
+            "next_round"
+        )
+    )
+
+
+def on_line(gm, start, label):
+    log = gm.view.log
+    index = log.model().index(next(n for n, line in enumerate(gm.log) if line.startswith(start)))
+    log.scrollTo(index)
+    point = log.visualRect(index).center()
+    QApplication.sendEvent(
+        log.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point)
+    )
+    return gm.choose(label)
+
+
+def test_looking_at_a_line_or_a_round_changes_nothing(gm):
+    state, log = gm.state, gm.log
+    assert on_line(gm, "Drake misses", "Go back to this line").state["active"] == "Drake"
+    timeline = gm.view.journal.timeline
+    assert gm.click(timeline, timeline.boxes()[2].center()).log[-1] == "Round 2"
+    assert (gm.click(gm.window.notice.button).state, gm.log) == (state, log)
+    assert not gm.window.menus.actions["previous_branch"].isEnabled()
+
+
+def test_acting_from_the_past_keeps_the_future_as_a_branch(gm):
+    log = gm.log
+    on_line(gm, "Drake misses", "Go back to this line").press("D", "Return", "Ctrl+B")
+    assert texts(gm.dialog.list.model())[0].startswith(
+        "Round 1, from the move to Docker 1\n11 actions, to round 3"
+    )
+    assert gm.press("Return").log == log
+    assert gm.press("Ctrl+Shift+B").log[-1].startswith("Drake defends")
+
+
+def test_that_was_a_5_not_a_2(gm):
+    log = gm.log
+    dialog = on_line(gm, "Drake misses", "Amend this line…").type("2 2 5").dialog
+    assert (
+        "Docker 1: Breath 9 / 11, Wounds 0 / 12 → Breath 6 / 11, Wounds 6 / 12"
+        in dialog.changes.toPlainText()
+    )
+    assert gm.log == log
+    amended = gm.press("Return").log
+    assert [n for n, line in enumerate(amended) if line != log[n]] == [4]
+    assert amended[4].startswith("Drake hits Docker 1: Cut 6.")
+    assert gm.click(gm.window.notice.button).log == log
+
+
+def test_he_hit_the_other_one(gm):
+    on_line(gm, "Drake misses", "Amend this line…").dialog.targets[0].setCurrentText("Docker 2")
+    assert [each["breath"] for each in gm.press("Return").state["combatants"].values()] == [
+        16,
+        11,
+        9,
+    ]
+
+
+def test_an_amendment_says_where_it_stops_and_why(at, brawl):
+    brawl("edit", "Docker 1", sheet={"wound_limit": 3})(
+        "attack", "Drake", target="Docker 1", answers={"Drake": {"attack": [2, 2, 2]}}
+    )
+    gm = at(brawl("next")("take_cover", "Docker 1")).press("Ctrl+M").type("666")
+    assert gm.dialog.status.text().startswith(
+        "It stops at Docker 1 taking cover. Docker 1 is out of the fight."
+    )
+    assert gm.press("Return").state["active"] == "Docker 2"
+
+
+def test_the_log_is_searched_and_filtered_by_combatant(gm):
+    log = gm.log
+    assert gm.press("Ctrl+F").type("ELEVE").log == ["Round 2", "Un élève crie"]
+    gm.press(*["Backspace"] * 5).click(gm.view.journal.whose).choose("Docker 1")
+    assert [line[:17] for line in gm.log] == [
+        "Docker 1: initiat",
+        "Round 1",
+        "Drake misses Dock",
+        "Docker 1 defends:",
+    ]
+    assert gm.press("Esc").log == log
+
+
+def test_a_round_is_copied_for_a_chat(gm):
+    on_line(gm, "Drake misses", "Copy this round for the players")
+    assert (
+        QApplication.clipboard()
+        .text()
+        .endswith("[ Round 1 ]\nDrake misses Docker 1.\nDocker 1 defends.")
+    )
+
+
+def test_the_report_dialog_previews_and_exports_its_choices(gm, save_as, tmp_path):
+    dialog = gm.press("Ctrl+P").dialog
+    assert not dialog.pages[0].pixmap().isNull()
+    dialog.format.put(".txt")
+    dialog.language.put("fr")
+    dialog.last.setValue(1)
+    dialog.sums.setChecked(False)
+    save_as(tmp_path / "log.txt")
+    preview = dialog.text.toPlainText()
+    gm.press("Return")
+    text = (tmp_path / "log.txt").read_text(encoding="utf-8")
+    assert text.replace("\u00a0", " ") == preview
+    assert ("Drake rate Docker 1.\nDocker 1 se défend" in text, "Tour 2" in text) == (True, False)
