@@ -40,6 +40,19 @@ class Catalogue:
     def __contains__(self, key: str) -> bool:
         return key in self.templates
 
+    def decimal(self, number: float) -> str:
+        return f"{number:.1f}".replace(".", self("number_format.point"))
+
+    def percent(self, share: float) -> str:
+        """What is not certain is never shown as 0 or 100."""
+        whole = round(100 * share)
+        sign = (
+            "<" if whole == 0 and share > 1e-7 else ">" if whole == 100 and share < 1 - 1e-7 else ""
+        )
+        return self(
+            "number_format.percent", value=sign + str(min(99, max(1, whole)) if sign else whole)
+        )
+
     def render(self, text: Text, names: Names = str) -> str:
         if isinstance(text, str):
             return text

@@ -13,6 +13,7 @@ from escarmouche.core.dice.typed import read_typed
 from escarmouche.core.export import as_text
 from escarmouche.core.history import MOVES
 from escarmouche.core.messages import Refusal, Sum, say
+from escarmouche.core.odds import Odds
 from escarmouche.core.questions import Key, Roll
 from escarmouche.core.report import Reporter
 from escarmouche.core.session import Session
@@ -23,7 +24,9 @@ def play(path: Path, file: Path | None, words: Catalogue, *, as_json: bool) -> N
     with closing(_fight_for(fight_script, path, file)) as session:
         try:
             for name, steps in script.play(session, fight_script):
-                if as_json:
+                if isinstance(steps, Odds):
+                    _print_odds(steps, session, words, as_json=as_json)
+                elif as_json:
                     _print_json(script.state_line(session))
                 elif name in MOVES:
                     print(words(f"script.{name}"), flush=True)
@@ -79,6 +82,23 @@ def roll(text: str, faces: str | None, words: Catalogue, *, as_json: bool) -> No
         print(words("log.free_roll", dice=re.sub(r"\s+", " ", text), total=outcome.total))
         if len(outcome.faces) > 1 or sum(outcome.faces) not in (0, outcome.total):
             print(f"    {words.render(Sum(outcome.terms))}")
+
+
+def _print_odds(odds: Odds, session: Session, words: Catalogue, *, as_json: bool) -> None:
+    risks = {session.fight.name_of(who): risk for who, risk in odds.risks.items()}
+    if as_json:
+        figures = {
+            name: {"hit": r.hit, "mean_harm": r.mean_harm, "out": r.out}
+            for name, r in risks.items()
+        }
+        success = {} if odds.success is None else {"success": odds.success}
+        _print_json({**script.state_line(session), "odds": figures, **success, "exact": odds.exact})
+        return
+    lines = [
+        words("change.value", field=name, value=risk.text(words)) for name, risk in risks.items()
+    ]
+    for line in lines or [words("odds.success", chance=words.percent(odds.success or 0))]:
+        print(line if odds.exact else words("odds.about", odds=line), flush=True)
 
 
 def _print_json(data: object) -> None:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from escarmouche.core.commands import Command, Form
 from escarmouche.core.display import Card, OrderRow, Track
 from escarmouche.core.messages import Text
 from escarmouche.core.offers import Bar, Option
+from escarmouche.core.questions import Choice
 from escarmouche.core.state import AnyCombatant, AnyFight, BaseStatus, NoBoard
 from escarmouche.core.validation import Model
 
 if TYPE_CHECKING:
+    from escarmouche.core.odds import Explorer, Odds, Variant
     from escarmouche.core.table import AnyTable
 
 
@@ -88,6 +91,12 @@ class Ruleset:
     heal: Callable[[AnyTable, AnyCombatant, int, str], None]
     #: The attack that one would make on a target with no thought, or None if he has no more.
     usual_attack: Callable[[AnyFight, AnyCombatant, AnyCombatant], Command | None]
+    #: The odds of a command, if it has any, and the other ways to play it that are worth showing.
+    odds: Callable[[Explorer, Command], Odds | None] = lambda explorer, command: None
+    variants: Callable[[Explorer, Command], Iterable[Variant]] = lambda explorer, command: ()
+    #: In a simulation, what he does against his target, if not just his usual attack.
+    act: Callable[[AnyFight, AnyCombatant, AnyCombatant, Random], Command | None] | None = None
+    choose: Callable[[AnyFight, Choice], str] = lambda fight, choice: choice.options[0]
     #: The status fields that a party takes into its next fight.
     carried: Callable[[AnyCombatant], dict[str, Any]] = lambda who: {}
     board: type[Model] = NoBoard

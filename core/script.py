@@ -15,6 +15,7 @@ from escarmouche.core.engine import Done, new_fight, run
 from escarmouche.core.files import read_text
 from escarmouche.core.history import MOVES, Step
 from escarmouche.core.messages import Refusal, Who, say
+from escarmouche.core.odds import Explorer, Odds
 from escarmouche.core.questions import Answer, Key, Misfit
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.session import Session
@@ -41,6 +42,7 @@ class _ScriptStep(Model):
 
     do: Label
     force: bool = False
+    preview: bool = False
     answers: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
@@ -67,8 +69,8 @@ def require_steps_only(script: Script) -> None:
             raise Refusal(say("script.continues"), field=(name,))
 
 
-def play(session: Session, script: Script) -> Iterator[tuple[str, list[Step]]]:
-    """Play each step, and yield its name and what it added once that is saved."""
+def play(session: Session, script: Script) -> Iterator[tuple[str, list[Step] | Odds]]:
+    """Play each step, and yield its name with what it added once that is saved, or its odds."""
     random = Random(script.seed)
     for number, raw in enumerate(script.steps, 1):
         try:
@@ -79,10 +81,12 @@ def play(session: Session, script: Script) -> Iterator[tuple[str, list[Step]]]:
         yield raw["do"], added
 
 
-def play_step(session: Session, raw: object, random: Random) -> list[Step]:
+def play_step(session: Session, raw: object, random: Random) -> list[Step] | Odds:
     step = validated(_ScriptStep, raw)
     args = dict(step.model_extra or {})
     player = _Player(session, step, random)
+    if step.preview:
+        return player.preview(step.do, args)
     if step.do in MOVES:
         validated(Model, args)
         player.require_every_answer_used()
@@ -128,6 +132,7 @@ class _Player:
     def __init__(self, session: Session, step: _ScriptStep, random: Random) -> None:
         self.ruleset = session.ruleset
         self.fight: AnyFight = session.fight
+        self._before = session.fight
         self.done: list[Done] = []
         self._force = step.force
         self._random = random
@@ -148,6 +153,19 @@ class _Player:
             self._unused.pop(key, None)
         self.done.append(result)
         self.fight = result.fight
+
+    def preview(self, do: str, args: Mapping[str, Any]) -> Odds:
+        """The action is played once, and dropped, so that it is refused as it would be."""
+        given = dict(self._unused)
+        self.run(do, args)
+        explorer = Explorer(self.ruleset, self._before, given)
+        if (odds := self.ruleset.odds(explorer, self.done[0].command)) is None:
+            raise Refusal(say("script.no_odds"), field=("preview",))
+        self._unused = {
+            key: answer for key, answer in self._unused.items() if key not in explorer.used
+        }
+        self.require_every_answer_used()
+        return odds
 
     def next_round(self) -> None:
         before = self.fight.turn.round

@@ -119,6 +119,8 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
     combatants: dict[str, Combatant[SheetT, StatusT]] = field(default_factory=dict)
     gone: dict[str, Combatant[SheetT, StatusT]] = field(default_factory=dict)
     names_used: frozenset[str] = frozenset()
+    #: A simulation's own order of joining, which no real fight has.
+    ranks: dict[str, int] | None = None
 
     def __getitem__(self, who: str) -> Combatant[SheetT, StatusT]:
         return self.combatants[who]
@@ -135,7 +137,7 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
         return known.name if known else who
 
     def rank_of_joining(self, who: str) -> int:
-        return int(who)
+        return self.ranks[who] if self.ranks else int(who)
 
     def new_id(self) -> str:
         return str(len(self.combatants) + len(self.gone) + 1)

@@ -159,6 +159,17 @@ def _rules(game: Ruleset) -> WindowCommand:
     return WindowCommand(f"rules_{game.id}", lambda w: w.show_rules(game), label=label)
 
 
+def _simulate(window: MainWindow) -> None:
+    controller = window.fight_view.controller
+    with window.telling():
+        window.simulate(controller.ruleset, controller.fight)
+
+
+def _show_odds(window: MainWindow) -> None:
+    if odds := window.fight_view.bar.odds:
+        odds.show_details()
+
+
 def _correct_gauge(window: MainWindow) -> None:
     cards, who = window.fight_view.cards, _selected(window)
     cards.correct(who, cards.corrections(who)[0])
@@ -270,6 +281,8 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
             ("F1",),
             _in_a_fight,
         ),
+        WindowCommand("odds_details", _show_odds, ("F3",), _in_a_fight),
+        WindowCommand("simulate", _simulate, ("F6",), _in_a_fight),
         _plain("deploy", lambda c: any(who.profile.reserve for who in c.fight.combatants.values())),
         _plain("end", lambda c: c.fight.running),
         _plain("resume", lambda c: c.fight.turn.ended),
@@ -301,6 +314,11 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
             checked=lambda w: w.players is not None and w.players.isVisible(),
         ),
         None,
+        WindowCommand(
+            "odds",
+            lambda w: w.change_look(odds=not w.settings.now.odds),
+            checked=lambda w: w.settings.now.odds,
+        ),
         _zoom("in", 1, _STANDARD.ZoomIn, "Ctrl+="),
         _zoom("out", -1, _STANDARD.ZoomOut),
         _zoom("reset", 0, "Ctrl+0"),

@@ -14,7 +14,7 @@ from escarmouche.core.catalogue import LANGUAGES, Catalogue, catalogue, system_l
 from escarmouche.core.messages import Refusal
 
 REFUSED = 2
-COMMANDS = ("play", "show", "export", "roll", "import")
+COMMANDS = ("play", "show", "export", "roll", "import", "simulate")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -57,6 +57,10 @@ def _run(options: argparse.Namespace, words: Catalogue) -> int:
         import_file(
             options.file, options.ruleset, words, dry_run=options.dry_run, as_json=options.json
         )
+    elif options.command == "simulate":
+        from escarmouche.core.simulation_report import simulate
+
+        simulate(options.fight, options.runs, options.seed, words, as_json=options.json)
     elif options.command == "roll":
         console.roll(" ".join(options.dice), options.faces, words, as_json=options.json)
     else:
@@ -95,7 +99,7 @@ def _parse(arguments: list[str], words: Catalogue) -> argparse.Namespace:
             arguments = [f" {a}" if re.match(r"-[0-9dD(]", a) else a for a in arguments]
         parser = _command_parser(arguments[0], common, words)
         return parser.parse_args(arguments[1:], argparse.Namespace(command=arguments[0]))
-    commands = "".join(f"\n  {name:<8}{words(f'cli.{name}')}" for name in COMMANDS)
+    commands = "".join(f"\n  {name:<10}{words(f'cli.{name}')}" for name in COMMANDS)
     parser = argparse.ArgumentParser(
         "escarmouche",
         usage="%(prog)s [FIGHT]\n       %(prog)s COMMAND ...",
@@ -131,6 +135,9 @@ def _command_parser(
         add("--faces", help=words("cli.roll_faces"))
     else:
         add("fight", metavar="FIGHT", type=Path)
+    if name == "simulate":
+        add("--runs", metavar="N", type=int, default=1000, help=words("cli.simulate_runs"))
+        add("--seed", metavar="N", type=int, help=words("cli.simulate_seed"))
     if name == "export":
         add("-o", "--out", metavar="OUT", type=Path, required=True, help=words("cli.export_out"))
         add("--paper", choices=("A4", "Letter"), default="A4", help=words("cli.export_paper"))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox
+from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QWidget
 
 from escarmouche import __version__
 from escarmouche.core.fight_file import ChangedElsewhere
@@ -17,6 +17,7 @@ from escarmouche.core.messages import Refusal
 from escarmouche.core.report import title_of
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.session import Session
+from escarmouche.core.state import AnyFight
 from escarmouche.gui.appearance import SMALLEST, apply_settings
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.documents import Documents
@@ -39,7 +40,7 @@ class MainWindow(QMainWindow):
         self, fight: Path | None = None, language: str | None = None, random: Random | None = None
     ) -> None:
         super().__init__()
-        self.settings = SettingsFile()
+        self.settings: SettingsFile = SettingsFile()
         self.controller: Controller | None = None
         self.view: FightView | StartScreen | None = None
         self._language, self._random = language, random
@@ -120,6 +121,11 @@ class MainWindow(QMainWindow):
             )
             self.players.show_beside(self)
 
+    def simulate(self, ruleset: Ruleset, fight: AnyFight, parent: QWidget | None = None) -> None:
+        from escarmouche.gui.dialogs.simulation import SimulationDialog
+
+        SimulationDialog(self.look, ruleset, fight, parent or self).show()
+
     def show_palette(self) -> None:
         from escarmouche.gui.palette import Palette
 
@@ -167,6 +173,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.change(geometry=bytes(self.saveGeometry().toBase64().data()).decode())
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
         if self.players:
             self.players.close()
         self._close_fight()
@@ -175,7 +183,11 @@ class MainWindow(QMainWindow):
         """Make the view anew, in the current look. The fight and any open draft are kept."""
         if self.controller:
             self.view = view = FightView(
-                self.look, self.controller, self.shelf, self.menus.fill_exports
+                self.look,
+                self.controller,
+                self.shelf,
+                self.menus.fill_exports,
+                odds=self.settings.now.odds,
             )
             view.header.players.clicked.connect(self.menus.actions["players"].trigger)
             view.journal.timeline.picked.connect(self.travel.look_at)

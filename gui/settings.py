@@ -25,6 +25,7 @@ class Settings(Model):
     theme: Literal["system", "light", "dark"] = "system"
     zoom: Annotated[float, Field(ge=ZOOMS[0], le=ZOOMS[-1])] = 1
     game: str = ""
+    odds: bool = True
     paper: Literal["A4", "Letter"] = "A4"
     geometry: str = ""
     recent: tuple[str, ...] = ()

@@ -20,7 +20,7 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
     "=": operator.eq,
 }
-_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -141,7 +141,7 @@ class Expression:
             left, right = value(node.left), value(node.right)
             if node.sign == "/" and right == 0:
                 raise Refusal(say("dice.division_by_zero", dice=self.text))
-            return _OPERATIONS[node.sign](left, right)
+            return OPERATIONS[node.sign](left, right)
 
         return Outcome(value(self.root), tuple(dice))
 
@@ -188,7 +188,7 @@ def _totals(node: Node) -> Collection[int]:
         return range(most + 1) if node.success else range(fewest, most * node.sides + 1)
     left, right = _totals(node.left), _totals(node.right)
     (a, b), (c, d) = _ends(left), _ends(right)
-    apply = _OPERATIONS[node.sign]
+    apply = OPERATIONS[node.sign]
     if (b - a + 1) * (d - c + 1) <= 10_000:
         return {apply(x, y) for x in left for y in right if y or node.sign != "/"} or (0,)
     if node.sign == "/":

@@ -12,10 +12,12 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QMenu, QVBoxLayout
 
 from escarmouche.core.commands import Command
-from escarmouche.core.library import Entry, Kind, Library, describe, starters
-from escarmouche.core.messages import Refusal
+from escarmouche.core.engine import new_fight
+from escarmouche.core.library import Entry, Kind, Library, describe, group_of, starters
+from escarmouche.core.messages import Refusal, say
 from escarmouche.core.rosters.writing import write_roster
 from escarmouche.core.rulesets import RULESETS, ruleset_named
+from escarmouche.core.state import PARTY
 from escarmouche.gui.dialogs.entries import edit_entry
 from escarmouche.gui.dialogs.value_editors import ListedEditor
 from escarmouche.gui.widgets.controls import (
@@ -59,13 +61,23 @@ class LibraryDialog(QDialog):
         self.duplicate = Button(look, words("command.duplicate"), self._duplicate)
         self.delete = Button(look, words("shelf.delete"), self._delete, icon="bin")
         self.undo = Button(look, words("command.undo"), self._undo, icon="undo")
+        self.simulate = Button(look, words("command.simulate"), self._simulate)
         self.use = Button(look, "", self._use)
         column = QVBoxLayout(self)
         column.addLayout(row(look, self.search, self.game, self.new, self.sheets))
         column.addWidget(self.list, 1)
         column.addWidget(self.message)
         column.addLayout(
-            row(look, self.edit, self.duplicate, self.delete, self.undo, None, self.use)
+            row(
+                look,
+                self.edit,
+                self.duplicate,
+                self.delete,
+                self.undo,
+                None,
+                self.simulate,
+                self.use,
+            )
         )
         self.resize(
             QSize(look.px(820), look.px(600)).boundedTo(self.screen().availableSize() * 0.9)
@@ -137,7 +149,7 @@ class LibraryDialog(QDialog):
     def _enable(self) -> None:
         words, count = self._look.words, len(self.list.chosen)
         self.edit.setEnabled(count == 1)
-        for button in (self.duplicate, self.delete, self.use):
+        for button in (self.duplicate, self.delete, self.simulate, self.use):
             button.setEnabled(count > 0)
         self.use.present(
             words("shelf.add" if self._same_game else "shelf.start"),
@@ -160,6 +172,19 @@ class LibraryDialog(QDialog):
                     raise Refusal(refusal.reason)
                 self._say("shelf.added", chosen)
                 self.search.selectAll()
+
+    def _simulate(self) -> None:
+        """What is selected, against the open fight's party if it has none of its own."""
+        game, controller = self.library.ruleset, self._window.controller
+        members = [member for entry in self.chosen for member in entry.members]
+        with self._telling():
+            if not any(each.get("side") == PARTY for each in members):
+                if not (controller and self._same_game):
+                    raise Refusal(say("simulation.no_party"))
+                members[:0] = group_of(game, controller.fight, players=True, wounds=True)
+            self._window.simulate(
+                game, new_fight(game, "", None, members, mustered=True).fight, self
+            )
 
     def _edit(self) -> None:
         for entry in self.chosen[:1]:

@@ -17,6 +17,7 @@ from escarmouche.gui.composer import Composer
 from escarmouche.gui.look import BASE, Look
 from escarmouche.gui.widgets.controls import ENTER_KEYS, Button, Panel, Paragraph, row
 from escarmouche.gui.widgets.dice_field import as_digits, starts_dice
+from escarmouche.gui.widgets.odds_line import OddsLine
 from escarmouche.gui.widgets.offer_buttons import ActorLine, OfferButtons, offer_key
 from escarmouche.gui.widgets.offer_fields import OfferFields
 from escarmouche.gui.widgets.questions import QuestionPanel
@@ -25,7 +26,7 @@ _ADVANCES = ("start", "next")
 
 
 class ActionBar(Panel):
-    def __init__(self, look: Look, composer: Composer) -> None:
+    def __init__(self, look: Look, composer: Composer, *, odds: bool) -> None:
         super().__init__(look)
         self.composer, self.controller = composer, composer.controller
         words = look.words
@@ -60,6 +61,9 @@ class ActionBar(Panel):
             self.fault,
         ):
             self.column.addWidget(part)
+        self.odds = OddsLine(look, composer) if odds else None
+        if self.odds:
+            self.column.insertWidget(self.column.indexOf(self.fields) + 1, self.odds)
         self.column.insertLayout(1, row(look, self.story, self.rest))
         self.column.addLayout(self._foot)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -77,6 +81,7 @@ class ActionBar(Panel):
     def resting_height(self) -> int:
         margins = self.column.contentsMargins()
         lines = self.actor_line.height() + 3 * (self.go.sizeHint().height() + self.column.spacing())
+        lines += self.odds.height() + self.column.spacing() if self.odds else 0
         return lines + margins.top() + margins.bottom()
 
     def refresh(self) -> None:
@@ -85,7 +90,7 @@ class ActionBar(Panel):
         # Read now: when a widget hides, Qt hands its focus to whichever comes next.
         focused = self.window().focusWidget()
         self._clear_fault()
-        for part in (self.actor_line, self.offers, self.fields):
+        for part in filter(None, (self.actor_line, self.offers, self.fields, self.odds)):
             part.setVisible(asked is None)
         self.cancel.setVisible(asked is not None)
         self.rest.setVisible(asked is not None)

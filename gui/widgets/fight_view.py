@@ -62,7 +62,13 @@ class Stage(QWidget):
 
 class FightView(QWidget):
     def __init__(
-        self, look: Look, controller: Controller, shelf: Shelf, exports: Callable[[QMenu], None]
+        self,
+        look: Look,
+        controller: Controller,
+        shelf: Shelf,
+        exports: Callable[[QMenu], None],
+        *,
+        odds: bool,
     ) -> None:
         super().__init__()
         self.look = look
@@ -76,7 +82,7 @@ class FightView(QWidget):
         )
         self.cards: CardsView = CardsView(look, cards, controller)
         self.composer: Composer = Composer(controller, self)
-        self.bar: ActionBar = ActionBar(look, self.composer)
+        self.bar: ActionBar = ActionBar(look, self.composer, odds=odds)
         self.tray: DiceTray = DiceTray(look, controller)
         self.wounds = WoundTrack(look, controller, self._harm)
         self.journal: Journal = Journal(look, controller)
@@ -87,6 +93,7 @@ class FightView(QWidget):
         )
         self.quick_add.setToolTip(tooltip(words("roster.help", field=self.roster.main_field)))
         self.add = Button(look, words("shelf.title"), shelf.browse, icon="plus", kind="flat")
+        self.add.explain(words("shelf.title"))
         self.add.setFixedHeight(px(20))
         self.quick_add.preview, self.quick_add.complete = self.roster.preview, self.roster.complete
         self._lay_out()
@@ -113,6 +120,9 @@ class FightView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         px, width = self.look.px, self.width()
         self._left.setFixedWidth(max(px(160), min(px(280), width * 15 // 100)))
+        self.add.present(
+            self.look.words("shelf.title") * (self._left.width() > px(195)), kind="flat"
+        )
         self._right.setFixedWidth(max(px(270), min(px(460), width * 25 // 100)))
 
     def _spotlight(self) -> None:

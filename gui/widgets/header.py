@@ -88,6 +88,7 @@ class Header(QWidget):
         self.players = Button(look, words("header.players"), icon="screen")
         self.players.explain(words("command.players"))
         self.export = MenuButton(look, words("header.export"), exports)
+        self.export.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.moves["undo"].setMaximumWidth(px(340))
         names = QVBoxLayout()
         names.setSpacing(0)

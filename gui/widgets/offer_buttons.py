@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from escarmouche.core.messages import Text, say
 from escarmouche.core.offers import Offer
@@ -36,6 +36,8 @@ class ActorLine(QWidget):
         self._look, self._composer = look, composer
         self.actor = MenuButton(look, "", self._fill, kind="flat", size=15)
         self.actor.setToolTip(look.words("bar.actor"))
+        self.actor.setMaximumWidth(look.px(240))
+        self.actor.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.budget = Label(look, "", "muted")
         self.hint = Label(look, "", "muted")
         self.plans: list[tuple[Button, Button]] = []

@@ -3,18 +3,19 @@
 import sqlite3
 import time
 from contextlib import closing
-from statistics import median, quantiles
+from statistics import quantiles
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from escarmouche.core.commands import Command
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.gui.application import application
 from support.gm import GM
 from support.scripted import EN
 
-PRESSES = 120
+PRESSES = 60
 
 
 def bare_commits(path):
@@ -46,7 +47,11 @@ def ready_to_attack(gm):
         while controller.asked:
             gm.press("Return")
         actor = controller.fight.active
-        if actor and not actor.profile.real_dice:
+        if (
+            actor
+            and not actor.profile.real_dice
+            and len(controller.fight.turn.order) - len(controller.fight.turn.acted) > 1
+        ):
             foes = (
                 w for w in controller.fight.standing if w is not actor and not w.profile.real_dice
             )
@@ -74,19 +79,37 @@ def worst(times):
     return quantiles(times, n=20)[-1]
 
 
-def measure(folder):
+def line(name, times, folder):
+    floor = worst(list(bare_commits(folder / "floor.sqlite")))
+    slowest = max(times, key=lambda work: worst(times[work]))
+    figures = " / ".join(f"{worst(each):.0f}" for each in times.values())
+    return (
+        name,
+        f"{figures} ms",
+        f"bare commit, {floor:.1f} ms",
+        f"+{worst(times[slowest]) - floor:.0f} ms at worst",
+    )
+
+
+def window(path=None):
     application()
-    for game in RULESETS:
-        gm = GM()
+    gm = GM(path)
+    QTest.qWaitForWindowActive(gm.window)
+    return gm
+
+
+def measure(folder):
+    for game, size in (*((game, 16) for game in RULESETS), (RULESETS[0], 200)):
+        gm = window()
         gm.window.documents.open_sample(game)
-        QTest.qWaitForWindowActive(gm.window)
-        count = len(gm.settle().view.controller.fight.combatants)
-        for name, times in presses(gm).items():
-            floor = worst(list(bare_commits(folder / "floor.sqlite")))
-            yield (
-                f"{EN(f'{game.id}.name')}, {count} combatants: {name}",
-                f"{worst(times):.1f} ms (median {median(times):.1f})",
-                f"bare commit, {floor:.1f} ms",
-                f"+{worst(times) - floor:.1f} ms",
+        controller = gm.settle().view.controller
+        while len(controller.fight.combatants) < size:
+            controller.perform(
+                Command("duplicate", {"targets": list(controller.fight.combatants)[-1:]})
             )
+        yield line(
+            f"Attack / undo / Next / undo of a round: {EN(f'{game.id}.name')}, {size}",
+            presses(gm),
+            folder,
+        )
         gm.quit()

@@ -10,6 +10,7 @@ from escarmouche.core.rulesets.cops import (
     engagements,
     hits,
     injuries,
+    odds,
     rounds,
     shots,
     tactics,
@@ -60,6 +61,8 @@ COPS = Ruleset(
     refit=corrections.refit,
     harm=hits.improvise,
     heal=injuries.tend,
+    odds=odds.odds,
+    variants=odds.variants,
     usual_attack=tactics.usual_attack,
     carried=injuries.carried,
 )

@@ -156,6 +156,4 @@ def _roll_armour(
 def _blow(zone: ZoneName, power: int, zone_dice: int, armour: int) -> Blow:
     absorbed = min(armour, power + zone_dice)
     taken = power + zone_dice - absorbed
-    return Blow.model_construct(
-        taken=taken, absorbed=absorbed, zone=zone, power=power, zone_dice=zone_dice
-    )
+    return Blow(taken=taken, absorbed=absorbed, zone=zone, power=power, zone_dice=zone_dice)

@@ -60,17 +60,24 @@ def verdict(
     return Verdict(struck and lands(*defender, assailant[1]), lands(*assailant, defender[1]))
 
 
+def prepare_pools(table: Table, engagement: Engagement) -> list[Pool]:
+    """The defender's, then each opponent's."""
+    fight = table.fight
+    everyone = [fight[engagement.defender], *opponents(fight, engagement)]
+    fixed = table.together(
+        partial(pools.prepare, table, who, melee_pool(fight, who, engagement)) for who in everyone
+    )
+    for who in everyone:
+        table.change(who, stunned=False, fought=True)
+    return fixed
+
+
 def exchange(table: Table, engagement: Engagement) -> None:
     """Reading: blows are simultaneous. All pools are fixed and rolled, then hits are applied."""
     fight = table.fight
     defender, chosen = fight[engagement.defender], engagements.struck(fight, engagement)
     assailants = opponents(fight, engagement)
-    everyone = [defender, *assailants]
-    own, *others = table.together(
-        partial(pools.prepare, table, who, melee_pool(fight, who, engagement)) for who in everyone
-    )
-    for who in everyone:
-        table.change(who, stunned=False, fought=True)
+    own, *others = prepare_pools(table, engagement)
     rolls = table.together(
         [partial(pools.roll, table, defender, "melee", own, each) for each in assailants]
         + [
@@ -86,9 +93,9 @@ def exchange(table: Table, engagement: Engagement) -> None:
         hits.apply(table, wounding)
 
 
-def _contest(
+def decide(
     table: Table, defender: Fighter, assailant: Fighter, rolls: tuple[Rolled, Rolled], struck: bool
-) -> list[hits.Hit]:
+) -> tuple[Rolled, Rolled, Verdict]:
     own, other = rolls
     own = pools.top_up(
         table, defender, own, range(other.total + (not struck), other.total + 2), against=assailant
@@ -96,7 +103,13 @@ def _contest(
     other = pools.top_up(
         table, assailant, other, range(own.total, own.total + 1 + struck), against=defender
     )
-    result = verdict(table.fight, (defender, own), (assailant, other), struck=struck)
+    return own, other, verdict(table.fight, (defender, own), (assailant, other), struck=struck)
+
+
+def _contest(
+    table: Table, defender: Fighter, assailant: Fighter, rolls: tuple[Rolled, Rolled], struck: bool
+) -> list[hits.Hit]:
+    own, other, result = decide(table, defender, assailant, rolls, struck)
     sides = (
         (defender, assailant, own, result.defender_hits),
         (assailant, defender, other, result.assailant_hits),

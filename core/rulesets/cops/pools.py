@@ -1,6 +1,7 @@
 """The roll: a pool of d10, each at or above the skill a success, and each 10 one more die."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from escarmouche.core.conditions import modifiers
 from escarmouche.core.dice.expression import Die, Expression
@@ -86,7 +87,7 @@ def roll(
     """A pool under one die cannot be rolled."""
     if not pool.size:
         return Rolled(pool, Sum((Term(0),)))
-    dice = Expression(f"{pool.size}d10", parse(f"{pool.size}d10!cs>={pool.skill}").root)
+    dice = _dice(pool.size, pool.skill)
     caption = say("cops.dice", count=pool.size, skill=pool.skill)
     outcome = table.roll(roll_for(who, what, dice, "successes", against=against, caption=caption))
     successes = Sum((Term(outcome.total), *([term("gm", pool.bonus)] if pool.bonus else [])))
@@ -132,3 +133,8 @@ def _spend(
     points = int(table.choose_all([Choice(key, tuple(map(str, counts)), labels)])[0])
     table.change(who, **{reserve: getattr(who.status, reserve) - points})
     return points
+
+
+@cache
+def _dice(size: int, skill: int) -> Expression:
+    return Expression(f"{size}d10", parse(f"{size}d10!cs>={skill}").root)

@@ -94,6 +94,17 @@ def bullets_landed(form: Shoot, weapon: Weapon, successes: int, needed: int) -> 
     return max(0, min(1 + successes - needed, (weapon.burst or 1) if form.burst else 1))
 
 
+def fire(
+    table: Table, form: Shoot, hit: hits.Hit, pool: pools.Pool, needed: int
+) -> tuple[pools.Rolled, int]:
+    """The roll, and how many bullets it lands."""
+    who, most = hit.attacker, bullets_landed(form, hit.weapon, pools.MOST_DICE, 0)
+    rolled = pools.top_up(
+        table, who, pools.roll(table, who, "shot", pool), range(needed, needed + most)
+    )
+    return rolled, bullets_landed(form, hit.weapon, rolled.total, needed)
+
+
 def further_bullets(table: Table, first: hits.Hit, location: int, landed: int) -> list[hits.Hit]:
     """Those that climb above 10 miss."""
     further = (
@@ -105,10 +116,7 @@ def further_bullets(table: Table, first: hits.Hit, location: int, landed: int) -
 def shoot(table: Table, form: Shoot) -> None:
     hit, pool, needed = aim(table, form)
     who, target = hit.attacker, hit.victim
-    most = bullets_landed(form, hit.weapon, pools.MOST_DICE, 0)
-    rolled = pools.roll(table, who, "shot", pool)
-    rolled = pools.top_up(table, who, rolled, range(needed.total, needed.total + most))
-    landed = bullets_landed(form, hit.weapon, rolled.total, needed.total)
+    rolled, landed = fire(table, form, hit, pool, needed.total)
     verdict = say("throw.hit" if landed else "throw.miss", goal=needed.total)
     table.note(
         say("cops.log.shoots" if landed else "log.miss", actor=who.ref, target=target.ref),

@@ -9,6 +9,7 @@ from escarmouche.core.rulesets.klaewyss import (
     cards,
     corrections,
     flight,
+    odds,
     rounds,
     tactics,
     volley,
@@ -59,6 +60,9 @@ KLAEWYSS = Ruleset(
     refit=corrections.refit,
     harm=wounds.improvise,
     heal=wounds.tend,
+    odds=odds.odds,
+    variants=odds.variants,
+    choose=tactics.choose,
     usual_attack=tactics.usual_attack,
     carried=lambda who: {"hp": who.status.hp, "out": not who.status.hp},
 )

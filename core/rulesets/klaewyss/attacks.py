@@ -12,7 +12,7 @@ from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.dice.notation import d6, parse
 from escarmouche.core.events import Strike, Throw
 from escarmouche.core.messages import Message, Refusal, Sum, Term, add_up, say
-from escarmouche.core.questions import Choice, Key
+from escarmouche.core.questions import Choice, Key, Roll
 from escarmouche.core.rulesets.klaewyss import budget, wounds
 from escarmouche.core.rulesets.klaewyss.sheet import FISTS, Stat, Weapon, term, weapon_name
 from escarmouche.core.rulesets.klaewyss.status import Fighter, Table, parry
@@ -80,14 +80,14 @@ def attack(table: Table, form: Attack) -> None:
 
 def resolve(table: Table, who: Fighter, form: Attack) -> None:
     weapon, targets = weapon_of(who, form.weapon), [table.fight[each] for each in form.targets]
-    stat = _stat(who, weapon, form.stat)
+    stat = stat_of(who, weapon, form.stat)
     for target in targets:
         turns.require_target(table, who, target)
     if cap := table.options.max_targets:
         table.require(len(targets) <= cap, say("klaewyss.refused.targets", count=cap))
     table.change(who, last_weapon=weapon.name, last_target=targets[0].id)
 
-    defended, throws = _defences(table, who, targets, stat)
+    defended, throws = defences(table, who, targets, stat)
     victims = [target for target in targets if defended[target.id].hit]
     for target in targets:
         if not (outcome := defended[target.id]).hit:
@@ -98,19 +98,20 @@ def resolve(table: Table, who: Fighter, form: Attack) -> None:
             )
             table.note(message, outcome.contest, throws=[*throws, outcome.throw], strikes=[missed])
             throws = []
-    dice = parse(weapon.damage)
-    damages = table.roll_all([roll_for(victim, "damage", dice, by=who) for victim in victims])
+    damages = table.roll_all([damage_roll(who, victim, weapon) for victim in victims])
     for victim, damage in zip(victims, damages, strict=True):
         share = form.targets[victim.id]
-        _wound(
-            table, who, victim, _Landed(weapon, stat, share, damage, defended[victim.id], throws)
-        )
+        wound(table, who, victim, Landed(weapon, stat, share, damage, defended[victim.id], throws))
         throws = []
     for target in targets:
         table.change(target, catches=tuple(c for c in target.status.catches if c.pursuer != who.id))
 
 
-def _stat(who: Fighter, weapon: Weapon, wanted: Stat | None) -> Stat:
+def damage_roll(who: Fighter, victim: Fighter, weapon: Weapon) -> Roll:
+    return roll_for(victim, "damage", parse(weapon.damage), by=who)
+
+
+def stat_of(who: Fighter, weapon: Weapon, wanted: Stat | None) -> Stat:
     if weapon.stat == "either":
         return wanted or better_stat(who)
     if wanted not in (None, weapon.stat):
@@ -121,7 +122,7 @@ def _stat(who: Fighter, weapon: Weapon, wanted: Stat | None) -> Stat:
     return weapon.stat
 
 
-def _defences(
+def defences(
     table: Table, who: Fighter, targets: list[Fighter], stat: Stat
 ) -> tuple[dict[str, Defended], list[Throw]]:
     """Each target chooses before any roll. The attacker rolls once, and only if someone parries."""
@@ -195,7 +196,7 @@ def _dodge(table: Table, target: Fighter, outcome: Outcome) -> Defended:
 
 
 @dataclass(frozen=True)
-class _Landed:
+class Landed:
     weapon: Weapon
     stat: Stat
     attacks: int
@@ -204,7 +205,7 @@ class _Landed:
     earlier_throws: list[Throw]
 
 
-def _wound(table: Table, who: Fighter, victim: Fighter, landed: _Landed) -> None:
+def wound(table: Table, who: Fighter, victim: Fighter, landed: Landed) -> None:
     """Gross damage is (stat + roll) × the attacks given to him."""
     caught = any(c.pursuer == who.id and not c.lowers_parry for c in victim.status.catches)
     base = add_up(term(landed.stat, getattr(who.sheet, landed.stat)), landed.damage.terms)

@@ -21,6 +21,10 @@ def missiles(who: Fighter) -> list[Weapon]:
     return [weapon for weapon in who.sheet.weapons if weapon.kind != "melee"]
 
 
+def missile(who: Fighter, name: str | None) -> Weapon:
+    return attacks.weapon_of(who, name or next((weapon.name for weapon in missiles(who)), None))
+
+
 def projectiles(who: Fighter, weapon: Weapon, *, planted: bool) -> int:
     """At most A; only one from a bow with no arrows planted, or a crossbow with no reloader."""
     slow = (weapon.kind == "bow" and not planted) or (
@@ -60,7 +64,7 @@ def shoot(table: Table, form: Shoot) -> None:
     _require_before_contact(table, who)
     first = next_shooter(table.fight)
     table.require(first is None or first is who, say("refused.not_his_turn", who=who.ref))
-    weapon = attacks.weapon_of(who, form.weapon or next((w.name for w in missiles(who)), None))
+    weapon = missile(who, form.weapon)
     table.require(
         weapon.kind != "melee", say("klaewyss.refused.not_missile", weapon=weapon_name(weapon))
     )

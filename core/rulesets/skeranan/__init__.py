@@ -8,6 +8,7 @@ from escarmouche.core.rulesets.skeranan import (
     cards,
     corrections,
     declarations,
+    odds,
     rounds,
     tactics,
     wounds,
@@ -48,6 +49,9 @@ SKERANAN = Ruleset(
     refit=corrections.refit,
     harm=wounds.improvise,
     heal=wounds.heal,
+    odds=odds.odds,
+    variants=odds.variants,
+    act=tactics.act,
     usual_attack=tactics.usual_attack,
     carried=lambda who: who.status.model_dump(mode="json", include={"wounds", "out", "fate"}),
 )

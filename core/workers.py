@@ -1,0 +1,57 @@
+"""Shares simulations out among the cores, in other processes."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Sequence
+
+from escarmouche.core.simulation import Results, play_some
+from escarmouche.core.state import AnyFight
+
+_BATCH = 25
+
+Task = tuple[int, str, AnyFight, int, range]
+
+
+class Workers:
+    """`results` has one entry for each fight, and grows with each call to `collect`."""
+
+    def __init__(
+        self, game: str, fights: Sequence[AnyFight], runs: int, seed: int, cores: int | None = None
+    ) -> None:
+        self.results = [Results() for _ in fights]
+        batches = [range(first, min(runs, first + _BATCH)) for first in range(0, runs, _BATCH)]
+        tasks = [
+            (n, game, fight, seed, batch) for batch in batches for n, fight in enumerate(fights)
+        ]
+        self._left = len(tasks)
+        # Forking a process that holds Qt is unsafe, and Windows cannot.
+        context = multiprocessing.get_context("spawn")
+        self._pool = context.Pool(min(cores or os.cpu_count() or 1, len(tasks), 60), _step_back)
+        self._finished = self._pool.imap_unordered(_work, tasks)
+
+    def collect(self, patience: float | None) -> bool:
+        """Add what has come in, waiting so long for each batch, and say whether all is done."""
+        while self._left:
+            try:
+                number, results = self._finished.next(patience)
+            except multiprocessing.TimeoutError:
+                return False
+            self.results[number] += results
+            self._left -= 1
+        return True
+
+    def close(self) -> None:
+        self._pool.terminate()
+        self._pool.join()
+
+
+def _step_back() -> None:
+    """A worker yields to the window, and leaves Ctrl+C to its parent."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+
+
+def _work(task: Task) -> tuple[int, Results]:
+    return task[0], play_some(*task[1:])

@@ -1,0 +1,98 @@
+"""Small bar charts, each bar with its figure written beside it."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from escarmouche.gui.look import SMALL, Look
+from escarmouche.gui.widgets.brush import CENTRE, RIGHT, painting
+
+_LINE = 19
+_MOST_COLUMNS = 16
+
+#: A label, a share from 0 to 1, that share in words, and an ink.
+Bar = tuple[str, float, str, str]
+
+
+class Bars(QWidget):
+    def __init__(self, look: Look, figure_width: int = 110) -> None:
+        super().__init__()
+        self._look, self._figure = look, look.px(figure_width)
+        self.bars: Sequence[Bar] = ()
+
+    def present(self, bars: Sequence[Bar]) -> None:
+        self.bars = bars
+        self.setFixedHeight(self._look.px(_LINE) * len(bars))
+        self.setAccessibleName("\n".join(f"{label} {text}" for label, _, text, _ in bars))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, height = self._look, self._look.px(_LINE)
+        widest = max((look.width(bar[0], SMALL) for bar in self.bars), default=0)
+        left = min(widest + look.px(8), self.width() - self._figure - look.px(50))
+        with painting(self, look) as brush:
+            for number, (label, share, text, ink) in enumerate(self.bars):
+                line = QRect(0, number * height, self.width(), height)
+                brush.name(QRect(0, line.y(), left - look.px(6), height), label, "plain", SMALL)
+                brush.bar(line.adjusted(left, look.px(6), -self._figure, -look.px(6)), share, ink)
+                brush.text(
+                    line.adjusted(self.width() - self._figure, 0, 0, 0),
+                    text,
+                    "plain",
+                    SMALL,
+                    align=RIGHT,
+                )
+
+
+class Histogram(QWidget):
+    """The chance of each whole number. Many numbers are put together in equal ranges."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look = look
+        self.columns: list[tuple[str, float]] = []
+        self.setFixedHeight(look.px(92))
+
+    def present(self, chances: Mapping[int, float]) -> None:
+        shown = [number for number, chance in chances.items() if chance >= 5e-4]
+        low, high = min(shown, default=0), max(shown, default=-1)
+        # A miss has a column of its own.
+        firsts = [0] if low == 0 and high > 0 else []
+        step = max(1, -(-(high - low + 1) // _MOST_COLUMNS))
+        firsts += range(low + len(firsts), high + 1, step)
+        self.columns = [
+            (
+                str(first) if end == first + 1 else f"{first}+",
+                sum(p for n, p in chances.items() if first <= n < end),
+            )
+            for first, end in zip(
+                firsts, [*firsts[1:], firsts[-1] + step] if firsts else [], strict=True
+            )
+        ]
+        self.setAccessibleName(
+            ", ".join(f"{label} {self._look.words.percent(p)}" for label, p in self.columns)
+        )
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        px, top = self._look.px, max((chance for _, chance in self.columns), default=0) or 1
+        width, floor = (
+            min(px(48), self.width() // max(1, len(self.columns))),
+            self.height() - px(15),
+        )
+        with painting(self, self._look) as brush:
+            for number, (label, chance) in enumerate(self.columns):
+                height, left = max(1, round((floor - px(15)) * chance / top)), number * width
+                brush.box(QRect(left + 2, floor - height, width - 4, height), "party", radius=2)
+                brush.text(
+                    QRect(left - 4, floor - height - px(14), width + 8, px(13)),
+                    str(round(100 * chance)),
+                    "plain",
+                    9,
+                    align=CENTRE,
+                )
+                brush.text(
+                    QRect(left - 4, floor, width + 8, px(15)), label, "muted", 9, align=CENTRE
+                )

@@ -1,0 +1,96 @@
+"""Odds beside icepool, and simulation beside the same rules with the log on."""
+
+import time
+from contextlib import closing
+from random import Random
+
+from escarmouche.core.answers import Answers
+from escarmouche.core.commands import Command
+from escarmouche.core.dice.chances import outcomes
+from escarmouche.core.engine import new_fight, run
+from escarmouche.core.forecast import odds_of
+from escarmouche.core.odds import Variant
+from escarmouche.core.rulesets import ruleset_named
+from escarmouche.core.samples import open_sample
+from escarmouche.core.simulation import play_out
+from escarmouche.core.table import Table
+from escarmouche.core.workers import Workers
+from support import yardsticks
+from support.scripted import EN, fighter
+
+
+class Logged(Table):
+    """The window's table, given the two methods that a simulation calls."""
+
+    def perform(self, command):
+        action = self.ruleset.actions[command.do]
+        action.play(self, action.form.model_validate(command.args))
+
+    def keep(self):
+        self._answers.known.clear()
+
+    def roll_all(self, rolls):
+        self.keep()
+        return super().roll_all(rolls)
+
+
+def best(work):
+    times = []
+    for _ in range(5):
+        outcomes.cache_clear()
+        start = time.perf_counter()
+        work()
+        times.append((time.perf_counter() - start) * 1000)
+    return min(times)
+
+
+def odds_time(game, sheet, command):
+    ruleset = ruleset_named(game)
+    fight = new_fight(ruleset, combatants=[fighter(name, **sheet) for name in "ABCD"]).fight
+    fight = run(ruleset, fight, Command("start"), Answers(Random(0))).fight
+    return best(lambda: odds_of(ruleset, fight, Variant("", command)))
+
+
+def measure(folder):
+    sword = {"max_breath": 11, "career": 4, "armour": 1, "weapons": ["sword D+2"]}
+    bat = {"reflexes": 3, "weapons": [{"name": "bat", "skill": 7, "power": 2}]}
+    for name, ours, theirs in (
+        (
+            "a Skeranan attack",
+            odds_time("skeranan", sword, Command("attack", {"actor": "1", "target": "2"})),
+            lambda: yardsticks.usual_attack(4, 11, 2, 1),
+        ),
+        (
+            "three against one",
+            odds_time(
+                "cops", bat, Command("engage", {"defender": "1", "assailants": ["2", "3", "4"]})
+            ),
+            lambda: yardsticks.three_against_one(3, 7, 2, 19),
+        ),
+    ):
+        yield (
+            f"Odds of {name}",
+            f"{ours:.1f} ms",
+            f"icepool, {best(theirs):.1f} ms",
+            f"{ours / best(theirs):.1f} ×",
+        )
+    gun = {
+        "armour": {"torso": "1d6+6", "abdomen": "1d6+6"},
+        "weapons": [{"name": "gun", "kind": "firearm", "skill": 6, "power": 3}],
+    }
+    shot = odds_time("cops", gun, Command("shoot", {"actor": "1", "target": "2", "distance": 5}))
+    yield "Odds of a shot at a vest", f"{shot:.1f} ms", "", ""
+    with closing(open_sample(game := ruleset_named("skeranan"), EN)) as session:
+        start = time.perf_counter()
+        with closing(Workers(game.id, [session.fight], 1000, 1)) as workers:
+            workers.collect(None)
+        ours, start = time.perf_counter() - start, time.perf_counter()
+        for number in range(100):
+            play_out(Logged(game, session.fight, Answers(random := Random(number))), random)
+        logged = (time.perf_counter() - start) * 10
+    yield (
+        "1,000 Skeranan fights, 4 against 12",
+        f"{ours:.1f} s",
+        f"with the log, one core (100 × 10), {logged:.1f} s",
+        f"{ours / logged:.2f} ×",
+    )

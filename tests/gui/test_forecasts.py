@@ -1,0 +1,62 @@
+import pytest
+from PySide6.QtTest import QTest
+
+from support.scripted import fighter, plain
+
+
+def odds_line(gm, qtbot):
+    qtbot.waitUntil(lambda: not gm.bar.odds.work.busy, timeout=20_000)
+    return plain(gm.bar.odds.button.text())
+
+
+def test_the_bar_shows_the_odds_and_a_click_their_distribution(gm, qtbot):
+    """3d6 + 4 reaches 11 in 196 of 216 ways."""
+    assert odds_line(gm.target("Docker 1"), qtbot).startswith("hits 91% · mean harm 5.6")
+    columns = gm.settle().click(gm.bar.odds.button).bar.odds.details.charts[0].columns
+    assert (columns[0], round(sum(chance for _, chance in columns), 9)) == (
+        ("0", pytest.approx(20 / 216)),
+        1,
+    )
+    assert gm.press("Esc").menu("view", "Show the odds").bar.odds is None
+
+
+def test_parry_and_dodge_stand_side_by_side(at, play, tmp_path, qtbot):
+    sheet = {"max_hp": 20, "dexterity": 4}
+    gm = at(
+        play(
+            "klaewyss", fighter("A", "party", **sheet), fighter("B", **sheet), path=tmp_path / "k"
+        ).start(A=6, B=1)
+    )
+    odds_line(gm, qtbot)
+    assert gm.bar.odds.others.text() == "Parries: 58%  ·  Dodges, 1D6 ≤ 4: 33%"
+
+
+def test_long_odds_never_hold_up_the_next_action(gm):
+    gm.target("Docker 1").fill(gm.bar.fields.editors["dice"].edit, "16")
+    QTest.qWait(60)
+    assert gm.press("Return").log[-1].startswith("Drake hits Docker 1")
+
+
+def test_one_docker_fewer_is_seen_beside_the_fight_which_is_never_touched(gm, qtbot, tmp_path):
+    before, dialog = (tmp_path / "brawl.escarmouche").read_bytes(), gm.press("F6").dialog
+    assert not gm.click(dialog.go).dialog.running
+    dialog.counts["Docker"].setValue(1)
+    dialog.runs.put("200")
+    gm.click(dialog.go)
+    qtbot.waitUntil(lambda: not dialog.running, timeout=60_000)
+    wins = [column.wins.bars[0][1] for column in dialog.columns]
+    assert (wins[0] < wins[1], [len(column.falls.bars) for column in dialog.columns]) == (
+        True,
+        [3, 2],
+    )
+    assert (tmp_path / "brawl.escarmouche").read_bytes() == before
+
+
+def test_an_encounter_of_the_library_is_simulated_against_the_party(gm):
+    library = gm.press("Ctrl+L").type("ambush").dialog
+    assert list(gm.click(library.simulate).dialog.counts) == [
+        "Drake",
+        "Captain Vorn",
+        "Docker",
+        "Marksman",
+    ]
