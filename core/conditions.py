@@ -49,7 +49,8 @@ def lift(table: AnyTable, who: AnyCombatant, condition: Condition) -> None:
 def turn_begins(table: AnyTable, anchor: str) -> None:
     _expire(table, lambda c: c.until == "turn_start" and c.anchor == anchor)
     for who in table.fight.combatants.values():
-        if any(condition.anchor == anchor for condition in who.profile.conditions):
+        held = who.profile.conditions
+        if held and any(condition.anchor == anchor for condition in held):
             marked = tuple(
                 c.patched({"anchor_has_begun": True}) if c.anchor == anchor else c
                 for c in who.profile.conditions

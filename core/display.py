@@ -1,4 +1,7 @@
-"""The few values with which a game describes cards, the order and wounds."""
+"""The few values with which a game describes cards, the order and wounds.
+
+Like messages, they are never changed, and are left unfrozen for speed.
+"""
 
 import re
 from collections.abc import Callable, Mapping
@@ -14,7 +17,7 @@ from escarmouche.core.validation import Model, shown
 _TYPED = re.compile(r"(=?)\s*([-+]?)\s*([0-9]{1,9})")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Edit:
     """A number that the GM can change in place. `+3` and `-5` stop at `low` and `high`."""
 
@@ -37,7 +40,7 @@ class Edit:
         return value if self.high is None else min(value, max(self.high, self.value))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Gauge:
     label: Text
     value: int
@@ -51,7 +54,7 @@ class Gauge:
         return say("stat", label=self.label, value=value)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Stat:
     label: Text
     value: Text
@@ -68,7 +71,7 @@ class Stat:
         return say("stat", label=self.label, value=self.value) if self.label else self.value
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Badge:
     """A `passing` badge only helps to play the turn, and is left out of reports."""
 
@@ -78,7 +81,7 @@ class Badge:
     passing: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Switch:
     """A state that the GM turns on or off from a card's menu."""
 
@@ -87,7 +90,7 @@ class Switch:
     command: Command
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Card:
     """`pips` is a second gauge, drawn as boxes that fill up."""
 
@@ -98,7 +101,7 @@ class Card:
     switches: tuple[Switch, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Blow:
     """A line of the wound track: what was taken, what was absorbed, and the sum that says why."""
 
@@ -110,7 +113,7 @@ class Blow:
     remove: Command
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Zone:
     """A part of the body figure. `name` is `head`, `torso`, `abdomen`, `arms` or `legs`."""
 
@@ -121,7 +124,7 @@ class Zone:
     absorbed: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Track:
     summary: Text
     blows: tuple[Blow, ...]
@@ -129,7 +132,7 @@ class Track:
     zones: tuple[Zone, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class OrderRow:
     """A combatant's place in the initiative list; with no `who`, a heading that says `score`.
 

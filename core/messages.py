@@ -1,4 +1,8 @@
-"""What the core has to say, as keys and arguments that a catalogue turns into words."""
+"""What the core has to say, as keys and arguments that a catalogue turns into words.
+
+These values are never changed. They are not frozen only because the rules make hundreds of them for
+each action, and a frozen one takes three times as long to make.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from typing_extensions import TypeAliasType
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Message:
     """A catalogue key with its arguments. A key stored in a fight is part of the file format."""
 
@@ -17,14 +21,14 @@ class Message:
     args: dict[str, Text] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Who:
     """A combatant, shown under the name that he has when the message is read."""
 
     who: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Term:
     """One named number of a sum. A die's face has no label."""
 
@@ -32,7 +36,7 @@ class Term:
     label: Text | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Sum:
     """A result together with its breakdown."""
 
@@ -40,7 +44,7 @@ class Sum:
 
     @property
     def total(self) -> int:
-        return sum(term.value for term in self.terms)
+        return sum([term.value for term in self.terms])
 
 
 #: Anything that can be shown. A `str` is a user's own text and a tuple is a list.
@@ -69,7 +73,9 @@ def mentions(text: Text) -> Iterator[str]:
 
 def add_up(*groups: Term | Iterable[Term]) -> Sum:
     """Sum the terms, leaving out those worth nothing unless all are."""
-    terms = [term for each in groups for term in ([each] if isinstance(each, Term) else each)]
+    terms: list[Term] = []
+    for each in groups:
+        terms += (each,) if isinstance(each, Term) else each
     return Sum(tuple([term for term in terms if term.value] or terms[:1]))
 
 

@@ -45,8 +45,13 @@ class QuietTable(Table[Any, Any, Any, Any]):
     def choose_all(self, choices: Sequence[Choice]) -> list[str]:
         return list(map(self._choose, choices))
 
+    def change(self, who: AnyCombatant, /, **values: Any) -> None:
+        self._put(who, "status", values)
+
     def change_part(self, who: AnyCombatant | None, part: Part, /, **values: Any) -> None:
-        owner = who or self.fight
+        self._put(who or self.fight, part, values)
+
+    def _put(self, owner: object, part: Part, values: dict[str, Any]) -> None:
         old = getattr(owner, part)
         # What `model_copy` does, at a fifth of its cost: this is the hottest line of a simulation.
         new = object.__new__(type(old))

@@ -1,5 +1,6 @@
 """An open fight. Every change is saved before it shows in `fight`."""
 
+import gc
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -100,8 +101,15 @@ class Session:
         previous.close()
 
     def _read(self) -> History:
-        steps = self.file.read_steps()
-        with reading(self.file.path):
-            history = History(self.ruleset, steps, self.file.head or 0, self.file.tip or 0)
-            history.require_sound()
+        # Reading makes many objects and no garbage: the collector would only slow it down.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            steps = self.file.read_steps()
+            with reading(self.file.path):
+                history = History(self.ruleset, steps, self.file.head or 0, self.file.tip or 0)
+                history.require_sound()
+        finally:
+            if collecting:
+                gc.enable()
         return history

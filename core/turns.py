@@ -91,6 +91,8 @@ def place(table: AnyTable, combatants: Sequence[AnyCombatant], rank: Rank) -> No
 
 def unplaced(fight: AnyFight) -> list[AnyCombatant]:
     """Those who stand in a fight under way and have no place in its order."""
+    if len(fight.turn.order) == len(fight.combatants):
+        return []
     placed = set(fight.turn.order)
     return [who for who in fight.standing if who.id not in placed] if fight.running else []
 

@@ -56,12 +56,16 @@ def origin_of(field: FieldInfo) -> str | None:
 
 def tidy(text: str) -> str:
     """One line, accents composed and spaces evened out, as two people would type the same name."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     kept = (c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
     return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
 
 
 def folded(text: str) -> str:
     """The text without case, accents or typographic signs, for searching."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     bare = unicodedata.normalize("NFKD", text.casefold().replace("œ", "oe").replace("æ", "ae"))
     return " ".join(
         "".join(c for c in bare if not unicodedata.combining(c)).replace("’", "'").split()

@@ -1,5 +1,6 @@
 """Runs the window, and catches what goes wrong in it."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -37,4 +38,6 @@ def run(fight: Path | None, language: str | None) -> int:
     window = MainWindow(fight, language)
     report_errors_in(window)
     window.show()
+    gc.freeze()
+    gc.enable()
     return app.exec()

@@ -1,6 +1,7 @@
 """The `escarmouche` command. Qt is loaded only by the commands that need it."""
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -21,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Or pydantic would search every installed package for plug-ins as the window opens.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     words = catalogue(system_language())
     options = _parse(list(sys.argv[1:] if arguments is None else arguments), words)
     words = catalogue(options.lang) if options.lang else words
@@ -84,6 +87,8 @@ def _open_window(options: argparse.Namespace, words: Catalogue) -> int:
 
         return self_test(options.self_test, words)
     platform_check.prepare(display="needed")
+    # Loading makes many objects and no garbage. `run` turns the collector on again.
+    gc.disable()
     from escarmouche.gui.application import run
 
     return run(options.fight, options.lang)

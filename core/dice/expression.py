@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import Literal, TypeAlias
 
@@ -98,6 +99,10 @@ class Expression:
         return sum(pool.count for pool in self.pools)
 
     def roll(self, random: Random) -> Outcome:
+        pool = self.root
+        if isinstance(pool, Pool) and not (pool.explodes or pool.select or pool.success):
+            faces = [random.randrange(pool.sides) + 1 for _ in range(pool.count)]
+            return Outcome(sum(faces), tuple([_plain_die(pool.sides, face) for face in faces]))
         return self._throw(lambda sides: random.randint(1, sides))
 
     def read(self, faces: Sequence[int]) -> Outcome:
@@ -144,6 +149,9 @@ class Expression:
             return OPERATIONS[node.sign](left, right)
 
         return Outcome(value(self.root), tuple(dice))
+
+
+_plain_die = lru_cache(maxsize=1024)(Die)
 
 
 def _pools(node: Node) -> Iterator[Pool]:

@@ -88,8 +88,10 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
     def refresh(self) -> None:
         fight = self._controller.fight
         # Besides its own combatant, this is all that a card may depend on.
-        names = [(w.name, w.status.out, is_secret(w)) for w in fight.combatants.values()]
-        context = fight.options, fight.board, fight.turn.round, fight.turn.ended, names
+        everyone = fight.combatants.values()
+        names = [(who.profile.name, is_secret(who)) for who in everyone]
+        fallen = [who.status.out for who in everyone] if any(dict(fight.board).values()) else []
+        context = fight.options, fight.board, fight.turn.ended, names, fallen
         if context != self._context:
             self._context, self._sources = context, {}
             self._public = public_names(fight)
@@ -98,7 +100,15 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         acting = {turn.active, *turn.group} - {None} if fight.running else set()
         acting = acting or {self._spotlit}
         for who in by_side(fight):
-            source = who.profile, who.sheet, who.status, who.id in acting, who is fight.active
+            timed = fight.turn.round if who.profile.conditions or who.profile.surprised else 0
+            source = (
+                who.profile,
+                who.sheet,
+                who.status,
+                who.id in acting,
+                who.id == turn.active,
+                timed,
+            )
             unchanged = self._sources.get(who.id) == source
             cards[who.id] = self.cards[who.id] if unchanged else self._card(who, who.id in acting)
             self._sources[who.id] = source

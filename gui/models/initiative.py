@@ -1,7 +1,7 @@
 """The initiative list: the order that the game gives, with who has acted."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from PySide6.QtCore import QObject
 
@@ -16,7 +16,7 @@ from escarmouche.gui.models.rows import RowsModel
 State = Literal["waiting", "active", "acted", "out"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class TurnRow:
     key: str
     name: str
@@ -51,6 +51,7 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
         self._controller = controller
         self._cards = cards
         self._words = words
+        self._states = {state: words(f"initiative.{state}") for state in get_args(State)}
         self._places: list[OrderRow] = []
         cards.refreshed.connect(self.refresh)
         self.refresh()
@@ -76,7 +77,7 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
             state: State = "acted" if place.who in acted else "waiting"
             state = "active" if card.active else "out" if card.out else state
             fill = card.gauge.value / card.gauge.maximum
-            text = words(f"initiative.{state}")
+            text = self._states[state]
             rows.append(
                 TurnRow(card.key, card.name, card.marker, score, place.edit, fill, state, text)
             )

@@ -32,6 +32,7 @@ class ThrowsModel(RowsModel[ThrowRow]):
         super().__init__(parent)
         self._controller = controller
         self._words = words
+        self._source: object = None
         controller.changed.connect(self.refresh)
         self.refresh()
 
@@ -42,6 +43,10 @@ class ThrowsModel(RowsModel[ThrowRow]):
         position = history.head
         while not throws and position:
             throws, position = _throws(history.line[position].events), position - 1
+        source = throws, [names(who) for who in history.fight.combatants]
+        if source == self._source:
+            return
+        self._source = source
         rows = []
         for number, throw in enumerate(throws):
             texts = throw.caption, throw.result, throw.verdict or ""

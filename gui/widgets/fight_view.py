@@ -127,7 +127,8 @@ class FightView(QWidget):
 
     def _spotlight(self) -> None:
         bar = self.composer.bar
-        self.cards.cards.spotlight(bar.actor if bar.leads else None)
+        nobodys = self.controller.fight.active is None
+        self.cards.cards.spotlight(bar.actor if bar.leads and nobodys else None)
 
     def _harm(self, who: str) -> None:
         self.controller.select([who])

@@ -21,7 +21,6 @@ class InitiativeView(CombatantsView):
         super().__init__(look, model, controller, look.words("initiative.title"), "panel")
         self.order = model
         self.hint = look.words("initiative.empty")
-        self.setUniformItemSizes(False)
         self._active: str | None = None
         controller.changed.connect(self._follow_fight)
 
@@ -104,6 +103,7 @@ class InitiativeView(CombatantsView):
     def _fit(self) -> None:
         px = self.look.px
         headings = sum(isinstance(row, HeadingRow) for row in self.order.rows)
+        self.setUniformItemSizes(not headings)
         room = self.height() - headings * px(_HEADING)
         height = room // max(1, len(self.order.rows) - headings)
         if (height := max(px(_LOWEST), min(px(_TALLEST), height))) != self._height:

@@ -17,7 +17,7 @@ from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.samples import open_sample
 from support.scripted import EN
 
-# Each runs in a process of its own, and prints its seconds and the megabytes that it added.
+# Each runs in a process of its own, and prints its seconds and its peak of memory.
 MEASURED = """
 import sys, time
 from pathlib import Path
@@ -26,7 +26,8 @@ from escarmouche.core.session import Session
 from escarmouche.gui.application import application
 from escarmouche.gui.exporting import export_fight
 def peak():
-    return int(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1]) / 1024
+    line = next(line for line in open("/proc/self/status") if "VmHWM" in line)
+    return int(line.split()[1]) / 1024
 path, steps = Path(sys.argv[1]), int(sys.argv[2])
 application()
 start = time.perf_counter()
@@ -36,7 +37,8 @@ print(time.perf_counter() - start, peak())
 WORK = {
     "Playing": "lengths.long_fight(path, steps)",
     "Opening": "Session.open(path)",
-    "Opening and exporting to PDF": "export_fight(Session.open(path).history, lengths.EN, path.with_suffix('.pdf'))",
+    "Opening and exporting to PDF": "history = Session.open(path).history\n"
+    "export_fight(history, lengths.EN, path.with_suffix('.pdf'))",
 }
 
 

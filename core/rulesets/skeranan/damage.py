@@ -1,7 +1,7 @@
 """Damage codes: each `d` takes a low die of the attack, and each `D` a high one."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from escarmouche.core.dice.expression import Die
@@ -27,9 +27,9 @@ class DamageCode:
         ranked = sorted(range(len(dice)), key=lambda index: dice[index].face)
         marked = list(dice)
         for index in ranked[: self.letters.count("d")]:
-            marked[index] = replace(dice[index], mark="low")
+            marked[index] = Die(dice[index].sides, dice[index].face, "low")
         for index in ranked[len(dice) - self.letters.count("D") :]:
-            marked[index] = replace(dice[index], mark="high")
+            marked[index] = Die(dice[index].sides, dice[index].face, "high")
         return tuple(marked)
 
 

@@ -1,5 +1,7 @@
 """What an attack must reach."""
 
+from functools import lru_cache
+
 from escarmouche.core.conditions import modifiers
 from escarmouche.core.messages import Sum, Term, add_up, say
 from escarmouche.core.rulesets.skeranan.status import Fighter, Options, Range
@@ -14,6 +16,7 @@ DIFFICULTY: dict[Range, int] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def term(name: str, value: int) -> Term:
     return Term(value, say(f"skeranan.term.{name}"))
 
