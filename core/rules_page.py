@@ -22,7 +22,7 @@ class Section:
 
 
 def sections(ruleset: Ruleset, options: Model | None, words: Catalogue) -> Iterator[Section]:
-    yield from _written(f"{ruleset.id}.rules.", words)
+    yield from written_sections(f"{ruleset.id}.rules.", words)
     prefix, fields = f"{ruleset.id}.option", ruleset.options.model_fields
     if options is not None and fields:
         lines = [
@@ -32,10 +32,10 @@ def sections(ruleset: Ruleset, options: Model | None, words: Catalogue) -> Itera
             )
         ]
         yield Section(words("report.options"), lines)
-    yield from _written("rules.", words)
+    yield from written_sections("rules.", words)
 
 
-def _written(prefix: str, words: Catalogue) -> list[Section]:
+def written_sections(prefix: str, words: Catalogue) -> list[Section]:
     found: list[Section] = []
     for key, text in words.templates.items():
         if key.startswith(prefix):

@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from escarmouche.core.error_log import log_error
@@ -14,10 +15,22 @@ from escarmouche.gui.look import ICONS
 from escarmouche.gui.main_window import MainWindow
 
 
-def application() -> QApplication:
-    app = QApplication.instance() or QApplication(["escarmouche"])
-    assert isinstance(app, QApplication)
+class Application(QApplication):
+    #: macOS hands over a double-clicked file as an event, and not as an argument.
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def application() -> Application:
+    app = QApplication.instance() or Application(["escarmouche"])
+    assert isinstance(app, Application)
     app.setApplicationName("Escarmouche")
+    app.setDesktopFileName("escarmouche")
     app.setWindowIcon(QIcon(str(ICONS / "escarmouche.svg")))
     return app
 
@@ -37,6 +50,7 @@ def run(fight: Path | None, language: str | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow(fight, language)
     report_errors_in(window)
+    app.file_opened.connect(window.documents.open_path)
     window.show()
     gc.freeze()
     gc.enable()

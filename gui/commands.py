@@ -328,12 +328,13 @@ MENUS: dict[str, tuple[WindowCommand | str | None, ...]] = {
         *(_setting("theme", value) for value in ("system", "light", "dark")),
     ),
     "help": (
+        WindowCommand("manual", lambda w: w.show_page("manual")),
         WindowCommand("palette", lambda w: w.show_palette(), ("Ctrl+K", "Ctrl+Shift+P")),
-        WindowCommand("keys", lambda w: w.show_keys(), ("Shift+F1",)),
+        WindowCommand("keys", lambda w: w.show_page("keys"), ("Shift+F1",)),
         None,
         *(_rules(game) for game in RULESETS),
         None,
-        WindowCommand("about", lambda w: w.about()),
+        WindowCommand("about", lambda w: w.show_page("about")),
     ),
 }
 

@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
-from escarmouche import __version__
 from escarmouche.core.fight_file import ChangedElsewhere
 from escarmouche.core.messages import Refusal
 from escarmouche.core.report import title_of
@@ -131,10 +130,11 @@ class MainWindow(QMainWindow):
 
         Palette(self)
 
-    def show_keys(self) -> None:
-        from escarmouche.gui.dialogs.pages import keys_page
+    def show_page(self, name: Literal["keys", "manual", "about"]) -> None:
+        from escarmouche.gui.dialogs import pages
 
-        keys_page(self.look, self).show()
+        makers = {"keys": pages.keys_page, "manual": pages.manual_page, "about": pages.about_page}
+        makers[name](self.look, self).show()
 
     def show_rules(self, game: Ruleset) -> None:
         from escarmouche.gui.dialogs.pages import rules_page
@@ -143,15 +143,6 @@ class MainWindow(QMainWindow):
         rules_page(
             self.look, game, playing.fight.options if playing else game.options(), self
         ).show()
-
-    def about(self) -> None:
-        words = self.look.words
-        box = QMessageBox(self)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setWindowTitle(words("command.about"))
-        box.setIconPixmap(self.windowIcon().pixmap(64))
-        box.setText(words("app.about", version=__version__))
-        box.open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
@@ -198,6 +189,7 @@ class MainWindow(QMainWindow):
                 cards.customContextMenuRequested.connect(partial(self.menus.show_card_menu, cards))
         else:
             self.view = StartScreen(self.look, self.documents, self.documents.recent())
+            self.view.manual.clicked.connect(self.menus.actions["manual"].trigger)
             self.view.library.clicked.connect(self.shelf.browse)
         self.setMinimumSize((SMALLEST * self.look.scale).boundedTo(self.screen().availableSize()))
         self.setCentralWidget(self.view)

@@ -9,6 +9,13 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from escarmouche.gui.application import Application
+
+    return Application
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test reads or writes the real data folder, or depends on the machine's language."""

@@ -2,14 +2,17 @@
 
 from html import escape
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QFrame, QTextBrowser, QVBoxLayout, QWidget
 
+from escarmouche import __version__, resources
 from escarmouche.core.rules_page import ORIGINS, sections
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.validation import Model
 from escarmouche.gui.key_sheet import key_sheet
 from escarmouche.gui.look import BASE, Look
+from escarmouche.gui.manual import FOLDER, manual
 
 _INKS = {"game": "good", "reading": "party", "community": "accent", "house": "other"}
 
@@ -65,5 +68,35 @@ def keys_page(look: Look, parent: QWidget) -> Page:
         )
         html.append(f'<h2>{escape(section)}</h2><table cellpadding="2">{rows}</table>')
     page = Page(look, title, parent)
+    page.browser.setHtml("".join(html))
+    return page
+
+
+def manual_page(look: Look, parent: QWidget) -> Page:
+    page = Page(look, look.words("command.manual"), parent)
+    ratio, text = page.devicePixelRatioF(), manual(look.words)
+    page.browser.setMarkdown(text)
+    width = round((page.width() - look.px(64)) * ratio)
+    for path in FOLDER.glob(f"{look.words.language}-*.png"):
+        picture = QImage(str(path)).scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        page.browser.document().addResource(
+            QTextDocument.ResourceType.ImageResource, QUrl(path.name), picture
+        )
+    return page
+
+
+def about_page(look: Look, parent: QWidget) -> Page:
+    words = look.words
+    html = [f"<h1>{escape(words('app.name'))}</h1>"]
+    html += [
+        f"<p>{escape(part)}</p>" for part in words("app.about", version=__version__).split("\n\n")
+    ]
+    html.append(f"<h2>{escape(words('app.licences'))}</h2>")
+    for path in sorted((resources.FOLDER / "licences").glob("*.txt")):
+        text = escape(path.read_text(encoding="utf-8", errors="replace"))
+        html.append(f"<h3>{escape(path.stem.removeprefix('0-'))}</h3>")
+        html.append(f'<p style="white-space:pre-wrap"><small>{text}</small></p>')
+    page = Page(look, words("command.about"), parent)
     page.browser.setHtml("".join(html))
     return page

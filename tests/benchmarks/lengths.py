@@ -9,7 +9,6 @@ from contextlib import closing
 from random import Random
 
 from benchmarks.actions import presses, window, worst
-
 from escarmouche.core.answers import Answers
 from escarmouche.core.commands import Command
 from escarmouche.core.engine import run

@@ -6,7 +6,11 @@ import pytest
 from escarmouche.gui.launcher import main
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted((ROOT / "docs").rglob("*.md")),
+    *sorted(ROOT.glob("resources/manual/*.md")),
+]
 
 
 def test_the_example_script_plays(tmp_path, capsys):

@@ -5,13 +5,14 @@ from random import Random
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QTextDocument
+from PySide6.QtGui import QColor, QFileOpenEvent, QTextDocument
 from PySide6.QtWidgets import QLabel
 
 from escarmouche.core.history import MOVES
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.gui import theme
 from escarmouche.gui.application import report_errors_in
+from escarmouche.gui.manual import FOLDER, manual
 from support.bot import random_command
 from support.gm import texts
 
@@ -174,3 +175,26 @@ def test_every_ink_reads_on_every_ground(colours):
     for pair in pairs:
         darker, lighter = sorted(luminance(getattr(colours, name)) for name in pair)
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
+
+
+def test_a_file_open_event_names_its_file(qapp, qtbot, tmp_path):
+    with qtbot.waitSignal(qapp.file_opened) as opened:
+        qapp.sendEvent(qapp, QFileOpenEvent(str(tmp_path / "é.escarmouche")))
+    assert opened.args == [tmp_path / "é.escarmouche"]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_manual_opens_under_help_and_its_file_is_up_to_date(launch, language):
+    gm = launch(language=language)
+    words = gm.window.look.words
+    assert words("klaewyss.rules.attack.house_7") in manual(words)
+    assert "Ctrl+Z" in gm.menu("help", words("command.manual")).dialog.browser.toPlainText()
+    if sys.platform == "linux":
+        assert (FOLDER / f"{language}.md").read_text(encoding="utf-8") == manual(words)
+
+
+def test_about_shows_the_licences(launch):
+    assert (
+        "GNU LESSER GENERAL PUBLIC"
+        in launch().menu("help", "About Escarmouche").dialog.browser.toPlainText()
+    )

@@ -1,13 +1,10 @@
-"""Makes the pictures in `docs/images` from the real window.
+"""Makes the manual's pictures from the real window, and writes its keys and rulings.
 
-.venv/bin/python tests/screenshots.py
+.venv/bin/python tests/make_manual.py
 """
 
 import os
 import tempfile
-from pathlib import Path
-
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
 
 def ambush(gm):
@@ -30,18 +27,37 @@ def ambush(gm):
             gm.press("Return")
 
 
+def close_combat(gm):
+    """The C.O.P.S. sample, after a shot, at the turn of three against one."""
+    gm.press("Ctrl+W").click(gm.view.samples[2]).press("Space")
+    names = list(gm.state["combatants"])
+    gm.press("A").target(names[1], *names[6:9]).press("Return", "Space").target(names[3]).press(
+        "Shift+Return"
+    )
+    while gm.state["active"]:
+        gm.press("Space")
+    return gm.target(names[3])
+
+
 def main():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from PySide6.QtTest import QTest
+
     from escarmouche.gui.application import application
+    from escarmouche.gui.manual import FOLDER, manual
     from support.gm import GM
 
     application()
-    IMAGES.mkdir(exist_ok=True)
     for language in ("en", "fr"):
         with tempfile.TemporaryDirectory() as home:
             os.environ["ESCARMOUCHE_HOME"] = home
             gm = GM(language=language)
-            ambush(gm).window.grab().save(str(IMAGES / f"window-{language}.png"))
+            (FOLDER / f"{language}.md").write_text(manual(gm.window.look.words), encoding="utf-8")
+            for name, scene in (("fight", ambush), ("cops", close_combat)):
+                scene(gm)
+                while gm.bar.odds.work.busy:
+                    QTest.qWait(20)
+                gm.settle().window.grab().save(str(FOLDER / f"{language}-{name}.png"))
             gm.quit()
 
 

@@ -1,0 +1,76 @@
+"""Writes the icons and gathers the licences of a build. It runs in the build's environment."""
+
+import shutil
+import struct
+import sys
+import sysconfig
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from PySide6.QtCore import QBuffer, QByteArray, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from escarmouche import resources
+
+
+def png(side: int) -> bytes:
+    image = QImage(side, side, QImage.Format.Format_ARGB32)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(resources.FOLDER / "icons" / "escarmouche.svg")).render(painter)
+    buffer = QBuffer()
+    QImageWriter(buffer, QByteArray(b"png")).write(image)
+    return bytes(buffer.data().data())
+
+
+def ico() -> bytes:
+    pictures = {side: png(side) for side in (16, 24, 32, 48, 64, 256)}
+    header, offset = struct.pack("<3H", 0, 1, len(pictures)), 6 + 16 * len(pictures)
+    for side, data in pictures.items():
+        header += struct.pack("<4B2H2I", side % 256, side % 256, 0, 0, 1, 32, len(data), offset)
+        offset += len(data)
+    return header + b"".join(pictures.values())
+
+
+def icns() -> bytes:
+    kinds = {b"ic11": 32, b"ic12": 64, b"ic07": 128, b"ic08": 256, b"ic09": 512, b"ic10": 1024}
+    body = b"".join(
+        kind + struct.pack(">I", 8 + len(data := png(side))) + data for kind, side in kinds.items()
+    )
+    return b"icns" + struct.pack(">I", 8 + len(body)) + body
+
+
+def gather_licences(name: str, folder: Path) -> None:
+    """Those of a distribution, and of all that it needs to run."""
+    distribution = metadata.distribution(name)
+    files = [
+        f for f in distribution.files or () if "LICEN" in f.name.upper() and ".dist-info" in str(f)
+    ]
+    # Qt's wheels hold only its commercial licence. The LGPL is in our own resources.
+    if texts := [f.read_text(encoding="utf-8") for f in files if "Commercial" not in f.name]:
+        (folder / f"{distribution.name}.txt").write_text("\n\n".join(texts), encoding="utf-8")
+    elif not name.lower().startswith(("pyside", "shiboken")):
+        sys.exit(f"{name} comes with no licence file.")
+    for needed in map(Requirement, distribution.requires or ()):
+        if needed.marker is None or needed.marker.evaluate({"extra": ""}):
+            gather_licences(needed.name, folder)
+
+
+def main(folder: Path) -> None:
+    (licences := folder / "licences").mkdir(parents=True)
+    for name, data in (("png", png(256)), ("ico", ico()), ("icns", icns())):
+        (folder / f"escarmouche.{name}").write_bytes(data)
+    gather_licences("escarmouche", licences)
+    places = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)
+    shutil.copy(
+        next(file for place in places for file in place.glob("LICENSE*.txt")),
+        licences / "Python.txt",
+    )
+    for notice in Path("/usr/share/doc").glob("libffi[0-9]*/copyright"):
+        shutil.copy(notice, licences / "libffi.txt")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

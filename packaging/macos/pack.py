@@ -1,0 +1,54 @@
+"""The application in a disk image.
+
+PyInstaller signs the application, with MACOS_SIGN_IDENTITY or else ad hoc. With that identity and
+an Apple account in APPLE_ID, APPLE_TEAM_ID and APPLE_APP_PASSWORD, the image is notarised too.
+"""
+
+import os
+import platform
+from collections.abc import Iterator
+from pathlib import Path
+
+from steps import BUILD, DIST, FROZEN, VERSION, run, self_test
+
+FORMATS = ("dmg",)
+
+
+def pack(formats: list[str]) -> Iterator[Path]:
+    application, folder = FROZEN / "Escarmouche.app", BUILD / "dmg"
+    self_test(application / "Contents" / "MacOS" / "escarmouche")
+    # ditto keeps the links and the signature of a bundle.
+    run("ditto", application, folder / application.name)
+    (folder / "Applications").symlink_to("/Applications")
+    image = DIST / f"escarmouche-{VERSION}-macos-{platform.machine()}.dmg"
+    run(
+        "hdiutil",
+        "create",
+        "-volname",
+        "Escarmouche",
+        "-srcfolder",
+        folder,
+        "-ov",
+        "-format",
+        "ULMO",
+        image,
+    )
+    if identity := os.environ.get("MACOS_SIGN_IDENTITY"):
+        run("codesign", "--sign", identity, "--timestamp", image)
+        if account := os.environ.get("APPLE_ID"):
+            team, password = os.environ["APPLE_TEAM_ID"], os.environ["APPLE_APP_PASSWORD"]
+            run(
+                "xcrun",
+                "notarytool",
+                "submit",
+                image,
+                "--wait",
+                "--apple-id",
+                account,
+                "--team-id",
+                team,
+                "--password",
+                password,
+            )
+            run("xcrun", "stapler", "staple", image)
+    yield image
