@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QStandardPaths, Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
 
 from escarmouche.core.catalogue import Catalogue
@@ -20,6 +19,7 @@ from escarmouche.core.messages import Refusal
 from escarmouche.core.report import WHOLE, Edition, title_of
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.session import Session
+from escarmouche.gui.desktop import reveal
 
 if TYPE_CHECKING:
     from escarmouche.gui.main_window import MainWindow
@@ -224,10 +224,6 @@ def chosen_file(dialog: QFileDialog) -> Path | None:
     accepted = dialog.exec()
     dialog.deleteLater()
     return Path(dialog.selectedFiles()[0]) if accepted else None
-
-
-def reveal(path: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
 
 
 def _changed_at(path: Path) -> float:

@@ -38,6 +38,10 @@ DEBIAN = {
 
 def pack(formats: list[str]) -> Iterator[Path]:
     program = FROZEN / "escarmouche"
+    # Some builds of Python carry 20 MB of debugging symbols. Qt is left as it came.
+    python = *program.glob("*/libpython*"), *program.glob("*/python3*/lib-dynload/*.so")
+    if python:
+        run("strip", "--strip-debug", *python)
     self_test(program / "escarmouche")
     libraries, glibc = needs(program)
     for name in formats or [name for name, tool in FORMATS.items() if shutil.which(tool)]:
