@@ -14,7 +14,10 @@ VERSION = re.findall(r'__version__ = "(.+)"', _INIT)[0]
 
 
 def run(*command: object, **options: object) -> None:
-    subprocess.run(list(map(str, command)), check=True, **options)
+    try:
+        subprocess.run(list(map(str, command)), check=True, **options)
+    except FileNotFoundError:
+        raise SystemExit(f"The build needs {command[0]}, which is not installed.") from None
 
 
 def self_test(program: Path) -> None:
