@@ -21,7 +21,9 @@ class Application(QApplication):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            self.file_opened.emit(Path(event.file()))
+            # It sends the command line's words too, and Python's own script among them.
+            if event.file() not in sys.orig_argv:
+                self.file_opened.emit(Path(event.file()))
             return True
         return super().event(event)
 

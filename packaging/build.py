@@ -25,17 +25,8 @@ def clean_environment() -> Path:
     run(sys.executable, "-m", "venv", BUILD / "venv")
     python = BUILD / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     pins = "--constraint", PACKAGING / "constraints.txt"
-    run(
-        python,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--disable-pip-version-check",
-        *pins,
-        ROOT,
-        "pyinstaller",
-    )
+    pip = python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"
+    run(*pip, *pins, ROOT, "pyinstaller")
     return python
 
 
@@ -43,17 +34,8 @@ def freeze(python: Path) -> None:
     run(python, PACKAGING / "extras.py", EXTRAS)
     places = "--distpath", FROZEN, "--workpath", BUILD / "work"
     environment = {**os.environ, "ESCARMOUCHE_EXTRAS": str(EXTRAS)}
-    run(
-        python,
-        "-m",
-        "PyInstaller",
-        "--log-level",
-        "WARN",
-        *places,
-        PACKAGING / "escarmouche.spec",
-        env=environment,
-        cwd=BUILD,
-    )
+    pyinstaller = python, "-m", "PyInstaller", "--log-level", "WARN"
+    run(*pyinstaller, *places, PACKAGING / "escarmouche.spec", env=environment, cwd=BUILD)
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         # The oldest Linux sets the oldest glibc on which the packages run.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-22.04, windows-latest, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -75,7 +75,7 @@ jobs:
         run: python packaging/build.py
       - uses: actions/upload-artifact@v5
         with:
-          name: installers-${{ runner.os }}
+          name: installers-${{ matrix.os }}
           path: dist/
           if-no-files-found: error
 

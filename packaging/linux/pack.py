@@ -154,16 +154,6 @@ def archive(program: Path) -> Path:
     ):
         shutil.copy(source, folder)
     package = DIST / f"escarmouche-{VERSION}-linux-{MACHINE}.tar.xz"
-    run(
-        "tar",
-        "-I",
-        "xz -T0",
-        "--owner=0",
-        "--group=0",
-        "-cf",
-        package,
-        "-C",
-        folder.parent,
-        folder.name,
-    )
+    owner = "--owner=0", "--group=0"
+    run("tar", "-I", "xz -T0", *owner, "-cf", package, "-C", folder.parent, folder.name)
     return package

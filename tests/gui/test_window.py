@@ -181,6 +181,8 @@ def test_a_file_open_event_names_its_file(qapp, qtbot, tmp_path):
     with qtbot.waitSignal(qapp.file_opened) as opened:
         qapp.sendEvent(qapp, QFileOpenEvent(str(tmp_path / "é.escarmouche")))
     assert opened.args == [tmp_path / "é.escarmouche"]
+    with qtbot.assertNotEmitted(qapp.file_opened):
+        qapp.sendEvent(qapp, QFileOpenEvent(sys.orig_argv[1]))
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
