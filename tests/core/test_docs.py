@@ -26,3 +26,12 @@ def test_the_example_script_plays(tmp_path, capsys):
 def test_every_link_leads_to_a_file(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_anchor_is_a_heading(page):
+    for link, anchor in re.findall(r"\]\(([^)#:]+)#([^)]+)", page.read_text(encoding="utf-8")):
+        headings = re.findall(r"^#+ (.+)", (page.parent / link).read_text(encoding="utf-8"), re.M)
+        assert anchor in [
+            re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+        ]
