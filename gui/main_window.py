@@ -132,8 +132,9 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: Literal["keys", "manual", "about"]) -> None:
         from escarmouche.gui.dialogs import pages
+        from escarmouche.gui.dialogs.manual_page import ManualPage
 
-        makers = {"keys": pages.keys_page, "manual": pages.manual_page, "about": pages.about_page}
+        makers = {"keys": pages.keys_page, "manual": ManualPage, "about": pages.about_page}
         makers[name](self.look, self).show()
 
     def show_rules(self, game: Ruleset) -> None:

@@ -18,6 +18,7 @@ def manual(words: Catalogue) -> str:
         f"## {words('manual.rulings')}",
         "",
         words("manual.rulings_help"),
+        "",
     ]
     for title, prefix, credit in (
         *(
@@ -26,13 +27,14 @@ def manual(words: Catalogue) -> str:
         ),
         (words("rules.shared.title"), "rules.", []),
     ):
-        lines += ["", f"### {title}", "", *credit]
-        rules = (rule for part in written_sections(prefix, words) for rule in part.rules)
-        lines += [
-            f"- {text} *({words(f'origin.{kind}')})*"
-            for kind, text in rules
-            if kind in ("reading", "house")
-        ]
+        lines += [f"### {title}", "", *credit]
+        for part in written_sections(prefix, words):
+            rulings = [
+                f"- {text} *({words(f'origin.{kind}')})*"
+                for kind, text in part.rules
+                if kind in ("reading", "house")
+            ]
+            lines += [f"#### {part.title}", "", *rulings, ""] if credit and rulings else rulings
     lines += ["", f"## {words('command.keys')}"]
     for section, keys in key_sheet(words).items():
         lines += [

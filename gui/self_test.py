@@ -21,7 +21,8 @@ from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.script import state_line
 from escarmouche.core.workers import Workers
 from escarmouche.gui.application import application
-from escarmouche.gui.dialogs.pages import about_page, manual_page
+from escarmouche.gui.dialogs.manual_page import ManualPage
+from escarmouche.gui.dialogs.pages import about_page
 from escarmouche.gui.exporting import export_fight
 from escarmouche.gui.main_window import MainWindow
 from escarmouche.gui.portraits import picture_of, portrait_from
@@ -62,7 +63,7 @@ def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> C
         window.change_look(language=each)
         cancel = QCoreApplication.translate("QPlatformTheme", "Cancel")
         yield f"Qt in {each}", (cancel == "Cancel") == (each == "en")
-        for page in (manual_page(window.look, window), about_page(window.look, window)):
+        for page in (ManualPage(window.look, window), about_page(window.look, window)):
             yield page.windowTitle(), page.browser.document().characterCount() > 2000
             page.close()
         for game in reversed(RULESETS):
@@ -74,7 +75,7 @@ def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> C
     yield "window.png", window.grab().save(str(folder / "window.png"))
     yield "portrait", not picture_of(portrait_from(folder / "window.png")).isNull()
     export_fight(session.history, window.look.words, folder / "log.pdf")
-    yield "log.pdf", (folder / "log.pdf").read_bytes().startswith(b"%PDF")
+    yield "log.pdf", b"/FontFile" in (folder / "log.pdf").read_bytes()
     window.shelf.preview(_spreadsheet(scratch / "roster.ods"))
     window.findChildren(QDialog)[-1].accept()
     yield "import", window.shelf.library(session.ruleset).search("zephyr")

@@ -2,9 +2,8 @@
 
 from html import escape
 
-from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
-from PySide6.QtWidgets import QDialog, QFrame, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QTextBrowser, QWidget
 
 from escarmouche import __version__, resources
 from escarmouche.core.rules_page import ORIGINS, sections
@@ -12,13 +11,12 @@ from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.validation import Model
 from escarmouche.gui.key_sheet import key_sheet
 from escarmouche.gui.look import BASE, Look
-from escarmouche.gui.manual import FOLDER, manual
 
 _INKS = {"game": "good", "reading": "party", "community": "accent", "house": "other"}
 
 
 class Page(QDialog):
-    def __init__(self, look: Look, title: str, parent: QWidget) -> None:
+    def __init__(self, look: Look, title: str, parent: QWidget, width: int = 820) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
@@ -26,11 +24,12 @@ class Page(QDialog):
         self.browser.setFrameShape(QFrame.Shape.NoFrame)
         self.browser.setFont(look.font(BASE + 1))
         self.browser.document().setDocumentMargin(look.px(18))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.browser)
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
+        self.row.setSpacing(0)
+        self.row.addWidget(self.browser)
         self.resize(
-            QSize(look.px(820), look.px(760)).boundedTo(self.screen().availableSize() * 0.88)
+            QSize(look.px(width), look.px(760)).boundedTo(self.screen().availableSize() * 0.88)
         )
 
 
@@ -69,20 +68,6 @@ def keys_page(look: Look, parent: QWidget) -> Page:
         html.append(f'<h2>{escape(section)}</h2><table cellpadding="2">{rows}</table>')
     page = Page(look, title, parent)
     page.browser.setHtml("".join(html))
-    return page
-
-
-def manual_page(look: Look, parent: QWidget) -> Page:
-    page = Page(look, look.words("command.manual"), parent)
-    ratio, text = page.devicePixelRatioF(), manual(look.words)
-    page.browser.setMarkdown(text)
-    width = round((page.width() - look.px(64)) * ratio)
-    for path in FOLDER.glob(f"{look.words.language}-*.png"):
-        picture = QImage(str(path)).scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-        picture.setDevicePixelRatio(ratio)
-        page.browser.document().addResource(
-            QTextDocument.ResourceType.ImageResource, QUrl(path.name), picture
-        )
     return page
 
 

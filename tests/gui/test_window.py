@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QFileOpenEvent, QTextDocument
 from PySide6.QtWidgets import QLabel
 
@@ -81,6 +81,7 @@ def test_a_dropped_file_opens_and_a_foreign_one_is_explained(launch, brawl, tmp_
     assert gm.settle().state["active"] == "Drake"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody remove an open file")
 def test_a_failed_save_is_shown_and_the_action_goes_to_the_copy(gm, save_as, tmp_path):
     (tmp_path / "brawl.escarmouche").unlink()
     gm.target("Docker 1").enter("245")
@@ -193,6 +194,12 @@ def test_the_manual_opens_under_help_and_its_file_is_up_to_date(launch, language
     assert "Ctrl+Z" in gm.menu("help", words("command.manual")).dialog.browser.toPlainText()
     if sys.platform == "linux":
         assert (FOLDER / f"{language}.md").read_text(encoding="utf-8") == manual(words)
+
+
+def test_the_manuals_contents_lead_to_their_chapters(launch):
+    page = launch().menu("help", "Manual").dialog
+    page.contents.choose([row.title for row in page.contents.lines.rows].index("Reports"))
+    assert page.browser.cursorForPosition(QPoint(30, 20)).block().text() == "Reports"
 
 
 def test_about_shows_the_licences(launch):
