@@ -46,6 +46,8 @@ class Amendment:
         self.answers = [answers for _, answers in stored]
         #: What the amended step asks, as of the last replay.
         self.questions: dict[Key, Question] = {}
+        # While the actor is his own target, the former target's dice stay under that one's id.
+        self._former_target: str | None = None
 
     @property
     def before(self) -> AnyFight:
@@ -59,23 +61,19 @@ class Amendment:
     def retarget(self, old: str, new: str) -> None:
         """The dice that were thrown for or against the old target go to the new one."""
 
-        def swap(value: Any) -> Any:
-            if isinstance(value, dict):
-                return {swap(who): count for who, count in value.items()}
-            return (
-                [swap(who) for who in value]
-                if isinstance(value, list)
-                else {old: new, new: old}.get(value, value)
-            )
-
         command = self._commands[0]
         args = {
-            name: swap(value) if name in _AIMS else value for name, value in command.args.items()
+            name: _swapped(value, old, new) if name in _AIMS else value
+            for name, value in command.args.items()
         }
         self._commands[0] = replace(command, args=args)
-        if command.args.get("actor") not in (old, new):
+        actor = command.args.get("actor")
+        if new == actor:
+            self._former_target = old
+        elif holder := self._former_target if old == actor else old:
             self.answers[0] = {
-                Key(swap(k.who), k.what, swap(k.other)): a for k, a in self.answers[0].items()
+                Key(_swapped(k.who, holder, new), k.what, _swapped(k.other, holder, new)): answer
+                for k, answer in self.answers[0].items()
             }
 
     def replay(self) -> Replay:
@@ -92,6 +90,9 @@ class Amendment:
             replay.done.append(result)
             fight = result.fight
         return replay
+
+    def changes_nothing(self, replay: Replay) -> bool:
+        return [done.events for done in replay.done] == [step.events for step in self.steps]
 
     def changed_lines(self, replay: Replay) -> Iterator[tuple[list[Noted], list[Noted]]]:
         """For each step that now reads otherwise, its lines before and after."""
@@ -117,6 +118,14 @@ class Amendment:
                     for a, b in ((was, now), (now, was))
                 )
                 yield say("change.from_to", field=new[who].ref, old=lost, new=gained)
+
+
+def _swapped(value: Any, old: str, new: str) -> Any:
+    if isinstance(value, dict):
+        return {_swapped(who, old, new): count for who, count in value.items()}
+    if isinstance(value, list):
+        return [_swapped(who, old, new) for who in value]
+    return {old: new, new: old}.get(value, value)
 
 
 def _run(

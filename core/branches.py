@@ -36,7 +36,11 @@ def branches(history: History) -> Iterator[Branch]:
         while (parent := own[-1].parent or 0) not in positions:
             own.append(history.tree[parent])
         fight = history.state_at(positions[parent]).copy()
-        fork = say("branch.fork", round=fight.turn.round, step=own[-1].label)
+        fork = say(
+            "branch.fork" if fight.turn.round else "branch.fork_early",
+            round=fight.turn.round,
+            step=own[-1].label,
+        )
         for event in (event for step in reversed(own) for event in step.events):
             fold.apply(history.ruleset, fight, event)
         ending = say(

@@ -112,7 +112,8 @@ def _resolve(
         return _improvised(stem, number, count, ruleset, index)
     found = found or index.starting(name)
     if not found:
-        raise Unknown(say("crowd.unknown", name=shown(name)))
+        typed = shown(f"{count} {name}" if count > 1 else name)
+        raise Unknown(say("crowd.unknown", name=shown(name), typed=typed))
     if len(found) > 1:
         raise Refusal(
             say("crowd.ambiguous", name=shown(name), names=tuple(e.name for e in found[:6]))

@@ -57,7 +57,7 @@ def run(
         action.play(table, form)
         ruleset.settle(table)
     except Unanswered as stop:
-        return Asked(stop.questions, tuple(table.events), table.fight)
+        return Asked(stop.questions, (*table.events, *table.so_far), table.fight)
     except Refusal as refusal:
         return refusal
     except ValidationError as error:

@@ -15,7 +15,7 @@ Writer = Callable[[Iterable[Block], Catalogue, Path], None]
 Rows = list[tuple[str, ...]]
 
 _MARKDOWN_SIGNS = re.compile(
-    r"[\\`*_{}\[\]<>#|~&$!@]|^[-+=]|(?<=[0-9])[.)](?=\s)|(?<=www)\.|:(?=//)"
+    r"[\\`*_{}\[\]<>#|~&$!@]|^[-+=]|(?<=[0-9])[.)](?=\s|$)|(?<=www)\.|:(?=//)"
 )
 _MARKDOWN_HEADINGS = {"title": "# ", "heading": "## ", "subheading": "### ", "subtitle": ""}
 

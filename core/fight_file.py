@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from escarmouche.core import step_format
 from escarmouche.core.engine import Done
@@ -21,6 +21,18 @@ SUFFIX = ".escarmouche"
 APPLICATION_ID = int.from_bytes(b"ESCM")
 STEP_LIMIT = 200_000
 SIZE_LIMIT_MB = 1000
+
+#: What a file's content may raise when it is not what we wrote.
+UNREADABLE = (
+    sqlite3.Error,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    AssertionError,
+)
 
 SELECT_STEPS = "SELECT id, parent, time, version, checksum, command, body FROM steps"
 _INSERT_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)"
@@ -41,6 +53,10 @@ class ChangedElsewhere(SaveFailed):
     """Another window or program has moved this fight on since it was read."""
 
 
+class Full(SaveFailed):
+    """The fight has as many steps as one may have, so a copy would not help."""
+
+
 class Damaged(Refusal):
     """One of our files that cannot be read whole. Some of its steps may still be rescued."""
 
@@ -53,6 +69,14 @@ class Cover:
     title: str
     round: int
     ended: bool
+
+
+class Place(NamedTuple):
+    """The ids by which a window knows that nobody else has written."""
+
+    head: int = 0
+    tip: int = 0
+    newest: int = 0
 
 
 def is_fight_file(path: Path) -> bool:
@@ -97,8 +121,7 @@ class FightFile:
 
     def __init__(self, connection: sqlite3.Connection, path: Path | None) -> None:
         self.path = path
-        self.head: int | None = None
-        self.tip: int | None = None
+        self.place = Place()
         self._connection = connection
 
     @classmethod
@@ -139,11 +162,11 @@ class FightFile:
             return Cover(str(ruleset)[:80], str(title)[:80], int(number), bool(ended))
 
     def read_steps(self) -> dict[int, Step]:
-        """Every step of every branch. It also sets `head` and `tip`."""
+        """Every step of every branch. It also sets `place`."""
         with reading(self.path), self._connection as connection:
             connection.execute("BEGIN")
-            self.head, self.tip = connection.execute("SELECT head, tip FROM fight").fetchone()
-            if (connection.execute("SELECT max(id) FROM steps").fetchone()[0] or 0) > STEP_LIMIT:
+            self.place = self._stored_place()
+            if self.place.newest > STEP_LIMIT:
                 raise Refusal(
                     say("file.too_many_steps", limit=STEP_LIMIT), places=(str(self.path),)
                 )
@@ -152,28 +175,30 @@ class FightFile:
     def has_moved_on(self) -> bool:
         """Whether another window has saved since this one did."""
         with suppress(sqlite3.Error):
-            stored = self._connection.execute("SELECT head, tip FROM fight").fetchone()
-            return bool(stored != (self.head, self.tip))
+            return self._stored_place() != self.place
         return False
 
     def append(self, actions: Sequence[Done], parent: int) -> list[Step]:
         """Save these after that step, all or none."""
         with self._writing() as connection:
-            first = connection.execute("SELECT max(id) + 1 FROM steps").fetchone()[0]
-            steps = new_steps(actions, parent, first)
+            steps = new_steps(actions, parent, self.place.newest + 1)
             if steps[-1].id > STEP_LIMIT:
-                raise SaveFailed(say("file.too_many_steps", limit=STEP_LIMIT))
+                raise Full(say("file.too_many_steps", limit=STEP_LIMIT))
             connection.executemany(_INSERT_STEP, map(step_format.row_of, steps))
             if connection.execute("PRAGMA user_version").fetchone()[0] < step_format.FORMAT_VERSION:
                 connection.execute(f"PRAGMA user_version = {step_format.FORMAT_VERSION}")
             _point(connection, steps[-1].id, steps[-1].id, actions[-1].fight)
-        self.head = self.tip = steps[-1].id
+        self.place = Place(steps[-1].id, steps[-1].id, steps[-1].id)
         return steps
 
     def move(self, head: int, tip: int, fight: AnyFight) -> None:
         with self._writing() as connection:
             _point(connection, head, tip, fight)
-        self.head, self.tip = head, tip
+        self.place = self.place._replace(head=head, tip=tip)
+
+    def _stored_place(self) -> Place:
+        query = "SELECT head, tip, (SELECT max(id) FROM steps) FROM fight"
+        return Place(*self._connection.execute(query).fetchone())
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
@@ -181,18 +206,17 @@ class FightFile:
         try:
             with self._connection as connection:
                 connection.execute("BEGIN IMMEDIATE")
-                stored = connection.execute("SELECT head, tip FROM fight").fetchone()
-                if stored != (self.head, self.tip):
+                if self._stored_place() != self.place:
                     raise ChangedElsewhere(say("file.changed_elsewhere"), places=places)
                 yield connection
         except sqlite3.Error as error:
             raise SaveFailed(sqlite_cause(error), places=places) from None
 
 
-def require_our_tables(connection: sqlite3.Connection) -> None:
+def require_our_tables(connection: sqlite3.Connection, *, alone: bool = True) -> None:
     """A trigger or a view would be someone else's code, run at our next query."""
-    found = connection.execute("SELECT sql FROM sqlite_master ORDER BY name").fetchall()
-    if found != [(table,) for table in _TABLES]:
+    query = "SELECT sql FROM sqlite_master WHERE ? OR name IN ('fight', 'steps') ORDER BY name"
+    if connection.execute(query, (alone,)).fetchall() != [(table,) for table in _TABLES]:
         raise ValueError("not the tables of a fight")
 
 
@@ -208,15 +232,7 @@ def reading(path: Path | None) -> Iterator[None]:
         ) from None
     except Refusal:
         raise
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-        AssertionError,
-    ):
+    except UNREADABLE:
         raise _damaged(path) from None
 
 

@@ -29,7 +29,12 @@ def variants(
     picks: dict[Key, Answer] = {
         choice.key: Answer("choice", pick) for choice, pick in choices.items()
     }
-    yield Variant(say("odds.chosen"), command, picks=picks)
+    first = say("odds.chosen")
+    if command.do == "gang":
+        who, target = fight[command.args["actor"]], fight[command.args["target"]]
+        command = ruleset.usual_attack(fight, who, target) or command
+        first = say("odds.one_attack", who=who.ref)
+    yield Variant(first, command, picks=picks)
     for choice in choices:
         for option, label in zip(choice.options, choice.labels, strict=True):
             if len(choices) > 1 or not choice.standing:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
+from itertools import takewhile
 
 from escarmouche.core import fold
 from escarmouche.core.events import Began, Changed, Event, Noted
@@ -30,10 +31,13 @@ class Step:
 
     @property
     def round_begun(self) -> int | None:
-        for event in self.events:
-            if isinstance(event, Changed) and event.part == "turn" and "round" in event.values:
-                return int(event.values["round"])
-        return None
+        return next(filter(None, map(_round_of, self.events)), None)
+
+
+def _round_of(event: Event) -> int | None:
+    if isinstance(event, Changed) and event.part == "turn" and "round" in event.values:
+        return int(event.values["round"])
+    return None
 
 
 def line_to(steps: Mapping[int, Step], tip: int) -> list[Step]:
@@ -47,7 +51,10 @@ def line_to(steps: Mapping[int, Step], tip: int) -> list[Step]:
 
 
 class History:
-    """`line[head]` is the last step in force, and `fight` is the state after it."""
+    """`line[head]` is the last step shown, and `fight` is the state after it.
+
+    `line[present]` is where play stands. The head is elsewhere only while the GM is looking.
+    """
 
     def __init__(self, ruleset: Ruleset, tree: dict[int, Step], head: int, tip: int) -> None:
         self.ruleset, self.tree = ruleset, tree
@@ -55,8 +62,9 @@ class History:
         began = self.line[0].events[0]
         if not isinstance(began, Began):
             raise ValueError("the first step does not begin a fight")
-        #: The tip of the branch that was last left, since the fight was opened.
+        #: The tip of the branch that was last left since the fight was opened, and where it stood.
         self.left: int | None = None
+        self._left_at: int | None = None
         # `_checkpoints[n]` is the state before `line[n * CHECKPOINT_SPACING]`.
         self._checkpoints = [fold.first_state(ruleset, began)]
         # The states last visited, by step, which is where undo and redo mostly lead.
@@ -64,12 +72,28 @@ class History:
         self._settle([step.id for step in self.line].index(head))
 
     def branch(self, tip: int) -> "History":
-        """The same tree, at the end of another line. What the two share is not folded again."""
+        """The same tree on another line: where it stood if it was just left, or else at its end."""
         other = copy(self)
-        other.line, other.left = line_to(self.tree, tip), self.line[-1].id
+        other._leave()
+        other.line = line_to(self.tree, tip)
         shared = sum(a is b for a, b in zip(self.line, other.line, strict=False))
         other._checkpoints = self._checkpoints[: shared // CHECKPOINT_SPACING + 1]
-        other._settle(len(other.line) - 1)
+        own = {step.id: at for at, step in enumerate(other.line[shared:], shared)}
+        stood = self._left_at if tip == self.left else None
+        other._settle(own.get(stood or 0, len(other.line) - 1))
+        return other
+
+    @property
+    def looking(self) -> bool:
+        return self.head != self.present
+
+    @property
+    def played(self) -> "History":
+        """As play stands, whatever the GM is looking at. It is only to be read, and at once."""
+        if not self.looking:
+            return self
+        other = copy(self)
+        other.look_at(self.present)
         return other
 
     def require_sound(self) -> None:
@@ -113,17 +137,34 @@ class History:
                 fold.apply(self.ruleset, fight, event)
         return fight
 
+    def round_end(self, position: int) -> AnyFight:
+        """The fight within a step that begins a round, once the round before has been closed."""
+        fight = self.state_at(position - 1).copy()
+        for event in takewhile(lambda each: not _round_of(each), self.line[position].events):
+            fold.apply(self.ruleset, fight, event)
+        return fight
+
+    def look_at(self, position: int) -> None:
+        self._show(position, self.state_at(position))
+
     def move(self, position: int, fight: AnyFight) -> None:
+        self._show(position, fight)
+        self.present = position
+
+    def _show(self, position: int, fight: AnyFight) -> None:
         self._recent[self.line[position].id] = fight
         if len(self._recent) > CHECKPOINT_SPACING:
             del self._recent[next(iter(self._recent))]
         self.head, self.fight = position, fight
 
+    def _leave(self) -> None:
+        self.left, self._left_at = self.line[-1].id, self.line[self.present].id
+
     def extend(self, after: int, steps: Sequence[Step]) -> None:
         """Act from a position. What followed it stays in the tree, as a branch."""
         fight = self.state_at(after).copy()
         if after < len(self.line) - 1:
-            self.left = self.line[-1].id
+            self._leave()
         del self.line[after + 1 :]
         del self._checkpoints[(after + 1) // CHECKPOINT_SPACING + 1 :]
         self.tree.update((step.id, step) for step in steps)

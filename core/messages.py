@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from typing_extensions import TypeAliasType
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True)
 class Message:
     """A catalogue key with its arguments. A key stored in a fight is part of the file format."""
 
@@ -65,6 +65,9 @@ def parts(text: Text) -> Iterator[Text]:
     if isinstance(text, Message | tuple):
         for each in text.args.values() if isinstance(text, Message) else text:
             yield from parts(each)
+    elif isinstance(text, Sum):
+        for label in filter(None, (term.label for term in text.terms)):
+            yield from parts(label)
 
 
 def mentions(text: Text) -> Iterator[str]:

@@ -95,7 +95,7 @@ class Reporter:
 
     def cast(self) -> Iterator[Block]:
         yield self.block("heading", say("report.cast"))
-        for side, members in self.sides([*by_side(self.fight), *self.fight.gone.values()]).items():
+        for side, members in self.all_sides().items():
             yield self.block("subheading", side_name(side))
             alike: dict[str, list[AnyCombatant]] = {}
             for who in members:
@@ -128,7 +128,7 @@ class Reporter:
             self.words("profile.name.label"),
             cells=tuple(self.words(f"tally.{names[n]}") for n in kept),
         )
-        for members in self.sides([*by_side(self.fight), *self.fight.gone.values()]).values():
+        for members in self.all_sides().values():
             for who in filter(self.is_open, members):
                 figures = astuple(counted[who.id])
                 yield Block("row", self.word(who.ref), cells=tuple(str(figures[n]) for n in kept))
@@ -153,6 +153,10 @@ class Reporter:
             if not (self.veil and who.id in self.veil.secret):
                 sides.setdefault(who.profile.side, []).append(who)
         return sides
+
+    def all_sides(self) -> dict[str, list[AnyCombatant]]:
+        """With those who left."""
+        return self.sides([*by_side(self.fight), *self.fight.gone.values()])
 
     def is_open(self, who: AnyCombatant) -> bool:
         return self.veil is None or who.profile.player
@@ -199,7 +203,11 @@ def outcome_of(
 def account(history: History, words: Catalogue, edition: Edition) -> Iterator[Block]:
     """The log of the edition's rounds. Undone steps are never in it."""
     veil = Veil(history.ruleset, history.fight, words) if edition.players else None
-    reporter = Reporter(history.ruleset, history.fight, words, veil)
+    return _account(history, Reporter(history.ruleset, history.fight, words, veil), edition)
+
+
+def _account(history: History, reporter: Reporter, edition: Edition) -> Iterator[Block]:
+    veil = reporter.veil
     notes = (
         veil.log(history.steps) if veil else (note for step in history.steps for note in step.notes)
     )
@@ -210,7 +218,7 @@ def report(history: History, words: Catalogue, edition: Edition = WHOLE) -> Iter
     """Its blocks are made as they are asked for, so that a preview costs only its own pages."""
     ruleset, starts = history.ruleset, history.round_starts(history.head)
     first, last = edition.rounds or (1, history.fight.turn.round)
-    final = history.state_at(starts[last + 1] - 1) if last + 1 in starts else history.fight
+    final = history.round_end(starts[last + 1]) if last + 1 in starts else history.fight
     veil = Veil(ruleset, history.fight, words) if edition.players else None
     reporter = Reporter(ruleset, final, words, veil)
     if veil:
@@ -227,7 +235,7 @@ def report(history: History, words: Catalogue, edition: Edition = WHOLE) -> Iter
         yield reporter.block("heading", say("report.chart"))
         yield _chart(history, reporter, starts, range(first, last + 1))
     yield reporter.block("heading", say("report.log"))
-    yield from account(history, words, edition)
+    yield from _account(history, reporter, edition)
     yield from reporter.table(
         _within((note for step in history.steps for note in step.notes), edition)
     )
@@ -261,8 +269,8 @@ def _chart(history: History, reporter: Reporter, starts: dict[int, int], rounds:
     """Each side at the start, then at the end of each round. Players see only who stands."""
     spacing = -(-len(rounds) // CHART_POINTS)
     shown = sorted({*rounds[spacing - 1 :: spacing], rounds[-1]})
-    ends = (starts[n + 1] - 1 if n + 1 in starts else history.head for n in shown)
-    states = [history.state_at(position) for position in (starts[rounds[0]], *ends)]
+    ends = (history.round_end(starts[n + 1]) if n + 1 in starts else history.fight for n in shown)
+    states = [history.state_at(starts[rounds[0]]), *ends]
 
     def level(fight: AnyFight, members: list[AnyCombatant]) -> int:
         there = [fight[who.id] for who in members if who.id in fight.combatants]
@@ -272,10 +280,9 @@ def _chart(history: History, reporter: Reporter, starts: dict[int, int], rounds:
         ]
         return round(100 * sum(shares) / max(1, len(shares)))
 
-    everyone = [*by_side(reporter.fight), *reporter.fight.gone.values()]
     series = tuple(
         (reporter.word(side_name(side)), tuple(level(fight, members) for fight in states))
-        for side, members in reporter.sides(everyone).items()
+        for side, members in reporter.all_sides().items()
     )
     caption = reporter.words("report.chart_standing" if reporter.veil else "report.chart_vigour")
     return Block(

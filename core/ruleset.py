@@ -97,6 +97,8 @@ class Ruleset:
     #: In a simulation, what he does against his target, if not just his usual attack.
     act: Callable[[AnyFight, AnyCombatant, AnyCombatant, Random], Command | None] | None = None
     choose: Callable[[AnyFight, Choice], str] = lambda fight, choice: choice.options[0]
+    #: Whether he has got away for good, and so has no part in a simulation.
+    away: Callable[[AnyCombatant], bool] = lambda who: False
     #: The status fields that a party takes into its next fight.
     carried: Callable[[AnyCombatant], dict[str, Any]] = lambda who: {}
     board: type[Model] = NoBoard

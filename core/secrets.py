@@ -31,7 +31,7 @@ def health(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Message:
 
 def public_names(fight: AnyFight) -> dict[str, str]:
     """Numbered names close up over namesakes never seen, so that no gap gives one away."""
-    everyone = [*fight.combatants.values(), *fight.gone.values()]
+    everyone = fight.everyone
     skipped: dict[str, list[int]] = {}
     for stem, number in (
         split_number(who.name) for who in everyone if is_secret(who) and not who.profile.seen
@@ -109,7 +109,8 @@ class Veil:
                 return None
             message = wordless
         involved = named.union(*map(mentions, note.details))
-        details = note.details if involved <= self._players - secret and note.style != "gm" else ()
+        open_details = involved <= self._players - secret and note.style != "gm"
+        details = tuple(self._veiled(each) or each for each in note.details if open_details)
         throws = tuple(self._throws(note, secret))
         folded = note.folded and not named & secret
         return Noted(_masked(message, secret), details, throws, note.style, folded=folded)
@@ -119,8 +120,13 @@ class Veil:
             if hit.attacker is None:
                 return say("veiled.harmed", who=Who(hit.target))
             return say("veiled.hit", actor=Who(hit.attacker), target=Who(hit.target))
-        key = f"{note.message.key}_veiled"
-        return Message(key, note.message.args) if key in self._words else None
+        return self._veiled(note.message)
+
+    def _veiled(self, text: Text) -> Message | None:
+        """The wording without the figures, where the catalogue has one."""
+        if isinstance(text, Message) and (key := f"{text.key}_veiled") in self._words:
+            return Message(key, text.args)
+        return None
 
     def _throws(self, note: Noted, secret: set[str]) -> Iterator[Throw]:
         """A player's own dice, without the goal that they faced. Damage dice are the attacker's."""

@@ -71,10 +71,10 @@ class Session:
         history.move(position, fight)
 
     def switch(self, tip: int) -> None:
-        """Go to the end of another branch."""
+        """Go to another branch."""
         with reading(self.file.path):
             other = self.history.branch(tip)
-        self.file.move(tip, tip, other.fight)
+        self.file.move(other.line[other.head].id, tip, other.fight)
         self.history = other
 
     def reload(self) -> None:
@@ -83,7 +83,7 @@ class Session:
 
     def continue_in(self, path: Path) -> None:
         """Copy the fight with its whole history, and save to the copy from now on."""
-        write_new(path, self.history)
+        write_new(path, self.history.played)
         self._take(path)
 
     def rename_file(self, path: Path) -> None:
@@ -97,7 +97,7 @@ class Session:
 
     def _take(self, path: Path) -> None:
         previous, self.file = self.file, FightFile.open(path)
-        self.file.head, self.file.tip = previous.head, previous.tip
+        self.file.place = previous.place
         previous.close()
 
     def _read(self) -> History:
@@ -107,7 +107,7 @@ class Session:
         try:
             steps = self.file.read_steps()
             with reading(self.file.path):
-                history = History(self.ruleset, steps, self.file.head or 0, self.file.tip or 0)
+                history = History(self.ruleset, steps, self.file.place.head, self.file.place.tip)
                 history.require_sound()
         finally:
             if collecting:

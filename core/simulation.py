@@ -60,10 +60,11 @@ class Results:
         )
 
 
-def require_playable(fight: AnyFight, runs: int) -> None:
+def require_playable(ruleset: Ruleset, fight: AnyFight, runs: int) -> None:
     if not 1 <= runs <= RUN_LIMIT:
         raise Refusal(say("simulation.runs", runs=runs, limit=RUN_LIMIT))
-    if len({who.profile.side for who in fight.combatants.values() if not who.status.out}) < 2:
+    there = (w for w in fight.combatants.values() if not (w.status.out or ruleset.away(w)))
+    if len({who.profile.side for who in there}) < 2:
         raise Refusal(say("simulation.one_side"))
 
 
@@ -75,7 +76,8 @@ def play_some(game: str, fight: AnyFight, seed: int, runs: range) -> Results:
         finished = play_out(table, random)
         sides = {who.profile.side for who in table.fight.standing}
         results.runs += 1
-        results.falls.update(who.id for who in table.fight.combatants.values() if who.status.out)
+        fallen = (who for who in table.fight.combatants.values() if who.status.out)
+        results.falls.update(who.id for who in fallen if not ruleset.away(fight[who.id]))
         results.unfinished += not finished
         if finished:
             results.rounds[table.fight.turn.round] += 1
@@ -97,6 +99,8 @@ def play_out(table: QuietTable, random: Random) -> bool:
     fight, ruleset = table.fight, table.ruleset
     table.change_turn(ended=False)
     first = max(1, fight.turn.round)
+    for each in filter(ruleset.away, fight.combatants.values()):
+        table.change(each, out=True)
     if not fight.turn.round:
         # Who joined first breaks ties, which would favour whichever side was typed first.
         fight.ranks = {
@@ -107,15 +111,14 @@ def play_out(table: QuietTable, random: Random) -> bool:
     reserves = any(who.profile.reserve for who in fight.combatants.values())
     targets: dict[str, AnyCombatant] = {}
     while fight.turn.round < first + ROUND_LIMIT:
-        standing = fight.standing
-        decided = len({who.profile.side for who in standing}) < 2
+        decided = fight.decided
         if reserves and (decided or fight.turn.round > first):
             reserves = False
             deploy(table, Form())
         elif decided:
             return True
         else:
-            if (who := fight.active) and not _take_turn(table, who, standing, targets, random):
+            if (who := fight.active) and not _take_turn(table, who, targets, random):
                 continue
             ruleset.advance(table)
         ruleset.settle(table)
@@ -126,14 +129,13 @@ def play_out(table: QuietTable, random: Random) -> bool:
 def _take_turn(
     table: QuietTable,
     who: AnyCombatant,
-    standing: list[AnyCombatant],
     targets: dict[str, AnyCombatant],
     random: Random,
 ) -> bool:
     """Say whether his turn is over; if not, his target has fallen and he needs another."""
     target = targets.get(who.id)
     if target is None or target.status.out:
-        foes = [each for each in standing if each.profile.side != who.profile.side]
+        foes = [each for each in table.fight.standing if each.profile.side != who.profile.side]
         # One time in two he joins in on a foe whom his side is already fighting.
         fought = [
             foe

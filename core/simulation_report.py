@@ -34,14 +34,14 @@ def simulate(path: Path, runs: int, seed: int | None, words: Catalogue, *, as_js
     with closing(Session.open(path)) as session:
         ruleset, fight = session.ruleset, session.fight
     try:
-        require_playable(fight, runs)
+        require_playable(ruleset, fight, runs)
     except Refusal as refusal:
         raise refusal.at(
             "--runs" if refusal.reason.key == "simulation.runs" else str(path)
         ) from None
     seed = Random().randrange(10**6) if seed is None else seed
     with closing(Workers(ruleset.id, [fight], runs, seed)) as workers:
-        workers.collect(None)
+        workers.collect()
     results, rests_on = (
         workers.results[0],
         [words.render(each) for each in assumptions(ruleset, fight)],

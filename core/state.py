@@ -147,6 +147,15 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
         """Those who can fight now: neither out nor in reserve."""
         return [w for w in self.combatants.values() if not (w.status.out or w.profile.reserve)]
 
+    @property
+    def everyone(self) -> list[Combatant[SheetT, StatusT]]:
+        """Those who left too."""
+        return [*self.combatants.values(), *self.gone.values()]
+
+    @property
+    def decided(self) -> bool:
+        return len({who.profile.side for who in self.standing}) < 2
+
     def is_surprised(self, who: Combatant[SheetT, StatusT]) -> bool:
         """House rule: the surprised lose their turn in round 1."""
         return who.profile.surprised and self.turn.round <= 1

@@ -62,6 +62,8 @@ class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
         self.ruleset = ruleset
         self.fight = fight.copy()
         self.events: list[Event] = []
+        #: Shown after the events if the action must stop for a question, and never saved.
+        self.so_far: list[Noted] = []
         self.used: dict[Key, Answer] = {}
         #: What the undo button calls this step, when its action's usual name is too vague.
         self.label: Message | None = None
@@ -157,6 +159,7 @@ class Table(Generic[SheetT, StatusT, OptionsT, BoardT]):
         style: Style = "line",
         strikes: Sequence[Strike] = (),
     ) -> None:
+        self.so_far = []
         kept = tuple(detail for detail in details if detail is not None)
         self.events.append(Noted(message, kept, tuple(throws), style, tuple(strikes)))
 

@@ -4,11 +4,15 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Sequence
+from math import inf
+from time import monotonic
 
+from escarmouche.core.messages import Refusal, say
 from escarmouche.core.simulation import Results, play_some
 from escarmouche.core.state import AnyFight
 
 _BATCH = 25
+_WATCH = 0.5
 
 Task = tuple[int, str, AnyFight, int, range]
 
@@ -27,16 +31,24 @@ class Workers:
         self._left = len(tasks)
         # Forking a process that holds Qt is unsafe, and Windows cannot.
         context = multiprocessing.get_context("spawn")
+        others = multiprocessing.active_children()
         self._pool = context.Pool(min(cores or os.cpu_count() or 1, len(tasks), 60), _step_back)
+        self._processes = [p for p in multiprocessing.active_children() if p not in others]
         self._finished = self._pool.imap_unordered(_work, tasks)
 
-    def collect(self, patience: float | None) -> bool:
-        """Add what has come in, waiting so long for each batch, and say whether all is done."""
+    def collect(self, patience: float = inf) -> bool:
+        """Add what comes in within so many seconds, and say whether all is done."""
+        deadline = monotonic() + patience
         while self._left:
             try:
-                number, results = self._finished.next(patience)
+                number, results = self._finished.next(min(patience, _WATCH))
             except multiprocessing.TimeoutError:
-                return False
+                # The pool replaces a worker that dies, but not the batch that it held.
+                if not all(process.is_alive() for process in self._processes):
+                    raise Refusal(say("simulation.interrupted")) from None
+                if monotonic() >= deadline:
+                    return False
+                continue
             self.results[number] += results
             self._left -= 1
         return True

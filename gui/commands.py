@@ -166,8 +166,10 @@ def _simulate(window: MainWindow) -> None:
 
 
 def _show_odds(window: MainWindow) -> None:
-    if odds := window.fight_view.bar.odds:
+    if (odds := window.fight_view.bar.odds) and odds.found:
         odds.show_details()
+    else:
+        window.notice.tell(window.look.words("odds.none" if odds else "odds.off"), good=True)
 
 
 def _correct_gauge(window: MainWindow) -> None:

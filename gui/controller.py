@@ -1,6 +1,7 @@
 """Stands between the widgets and the core. Mouse, keys and menus all send commands through it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -39,11 +40,12 @@ class Controller(QObject):
         self.asked: Asked | None = None
         #: The command that the last change of the fight carried out; None after undo or redo.
         self.last_done: Command | None = None
-        #: Whether the last attempt to save failed.
-        self.failing = False
+        #: Why the last attempt to save failed, if it did.
+        self.failure: Refusal | None = None
         # A correction made under an open draft may ask its own question, hence a stack.
         self._drafts: list[Draft] = []
-        self._unsaved: Done | None = None
+        # What tries that attempt again, once the fight is in a copy.
+        self._unsaved: Callable[[], object] | None = None
 
     @property
     def fight(self) -> AnyFight:
@@ -101,7 +103,19 @@ class Controller(QObject):
             self.go_to(self.session.history.head if position is None else position)
 
     def go_to(self, position: int) -> None:
-        self._travel(lambda: self.session.go_to(position))
+        """From a look at the past, undo and redo go on looking as long as they stay in the past."""
+        history = self.session.history
+        if history.looking and position <= history.present:
+            self.look_at(position)
+        else:
+            self._travel(lambda: self.session.go_to(position))
+
+    def look_at(self, position: int) -> None:
+        """Show another moment. Nothing is saved unless the GM acts from there."""
+        self._drafts.clear()
+        self.last_done = None
+        self.session.history.look_at(position)
+        self._go_on()
 
     def switch(self, tip: int) -> None:
         self._travel(lambda: self.session.switch(tip))
@@ -122,10 +136,11 @@ class Controller(QObject):
         try:
             change()
         except Refusal as failure:
+            self._unsaved = partial(self._travel, change)
             self._report(failure)
             return False
         else:
-            self.failing = False
+            self.failure = None
             return True
         finally:
             self._go_on()
@@ -141,9 +156,9 @@ class Controller(QObject):
     def continue_in(self, path: Path) -> None:
         """Go on in a copy, with the action whose saving failed if there is one."""
         self.session.continue_in(path)
-        self.failing = False
+        self.failure = None
         if self._unsaved:
-            self._save(self._unsaved, self._unsaved.command)
+            self._unsaved()
         self._go_on()
 
     def _go_on(self) -> None:
@@ -165,25 +180,26 @@ class Controller(QObject):
         for refusal, command in refused:
             self.refused.emit(refusal, command)
 
-    def _save(self, done: Done, command: Command) -> None:
+    def _save(self, done: Done, command: Command, after: int | None = None) -> None:
         self._unsaved = None
         if not done.events:
             return
+        after = self.session.history.head if after is None else after
         try:
-            self.session.commit([done])
+            self.session.commit([done], after)
         except SaveFailed as failure:
-            self._unsaved = done
+            self._unsaved = partial(self._save, done, command, after)
             self._report(failure)
         else:
-            self.last_done, self.failing = command, False
+            self.last_done, self.failure = command, None
 
     def _report(self, failure: Refusal) -> None:
-        self.failing = not isinstance(failure, ChangedElsewhere)
-        if not self.failing:
+        self.failure = None if isinstance(failure, ChangedElsewhere) else failure
+        if not self.failure:
             self._drafts.clear()
             self.last_done = self._unsaved = None
             try:
                 self.session.reload()
             except Refusal as worse:
-                self.failing, failure = True, worse
+                self.failure = failure = worse
         self.save_failed.emit(failure)

@@ -8,21 +8,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from escarmouche.core.catalogue import Catalogue
 from escarmouche.core.commands import Command
 from escarmouche.core.engine import new_fight
 from escarmouche.core.fight_file import SUFFIX, Damaged
 from escarmouche.core.folders import fights_folder, file_stem, new_fight_path
-from escarmouche.core.messages import Refusal
+from escarmouche.core.messages import Refusal, say
 from escarmouche.core.report import WHOLE, Edition, title_of
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.session import Session
 from escarmouche.gui.desktop import reveal
+from escarmouche.gui.dialogs import files
 
 if TYPE_CHECKING:
     from escarmouche.gui.main_window import MainWindow
+
+#: Typed after an export's name, these are taken at their word. A fight's is then refused.
+_EXPORT_SUFFIXES = (".pdf", ".txt", ".md", SUFFIX)
 
 
 class _Cancelled(Exception):
@@ -79,11 +83,9 @@ class Documents:
 
     def open(self) -> None:
         words = self._window.look.words
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, words("form.open"), str(fights_folder()), self._filter(SUFFIX)
-        )
-        if name:
-            self.open_path(Path(name))
+        kinds = self._filter(SUFFIX)
+        if path := files.to_open(self._window, words, words("form.open"), kinds, fights_folder()):
+            self.open_path(path)
 
     def open_dropped(self, path: Path) -> None:
         from escarmouche.core.rosters.tables import SUFFIXES
@@ -164,11 +166,14 @@ class Documents:
         language: Catalogue | None = None,
         parent: QWidget | None = None,
     ) -> bool:
-        """Say whether a place was chosen. A long export shows its progress, with Cancel."""
+        """Say whether it was written. A long export shows its progress, with Cancel."""
         from escarmouche.gui.exporting import export_fight
 
         window, words = self._window, self._window.look.words
-        if (path := self.ask_where(suffix, parent=parent)) is None:
+        # The players' edition has a name of its own, so that the GM's is never sent by mistake.
+        title = words.render(title_of(window.fight_view.controller.fight))
+        name = words("export.players_file", title=title[:35]) if edition.players else title
+        if (path := self.ask_where(suffix, name, parent)) is None:
             return False
         bar = QProgressDialog(
             words("export.running"), words("bar.cancel"), 0, 1000, parent or window
@@ -181,16 +186,18 @@ class Documents:
             if bar.wasCanceled():
                 raise _Cancelled
 
-        history, paper = window.fight_view.controller.session.history, window.settings.now.paper
+        history = window.fight_view.controller.session.history.played
+        paper, written = window.settings.now.paper, False
         try:
             with window.telling(), suppress(_Cancelled):
                 export_fight(history, language or words, path, edition, paper, progress)
                 show = words("notice.show"), lambda: reveal(path)
                 window.notice.tell(words("notice.exported", path=str(path)), show, good=True)
+                written = True
         finally:
             bar.reset()
             bar.deleteLater()
-        return True
+        return written
 
     def folder(self) -> Path:
         """Where the user last saved something of his own."""
@@ -203,27 +210,25 @@ class Documents:
     def ask_where(self, suffix: str, title: str = "", parent: QWidget | None = None) -> Path | None:
         window, words = self._window, self._window.look.words
         stem = file_stem(title or words.render(title_of(window.fight_view.controller.fight)))
-        dialog = QFileDialog(
-            parent or window, words("form.save"), str(self.folder() / f"{stem}{suffix}")
-        )
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(self._filter(suffix))
-        dialog.setDefaultSuffix(suffix)
+        kinds, suggested = self._filter(suffix), self.folder() / f"{stem}{suffix}"
         # A fight never replaces a file, so asking whether to would be a false promise.
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, suffix == SUFFIX)
-        path = chosen_file(dialog)
-        if path:
-            window.settings.change(export_folder=str(path.parent))
+        path = files.to_save(
+            parent or window, words, kinds, suggested, may_replace=suffix != SUFFIX
+        )
+        if path is None:
+            return None
+        window.settings.change(export_folder=str(path.parent))
+        if path.suffix.lower() in (suffix, *_EXPORT_SUFFIXES * (suffix != SUFFIX)):
+            return path
+        # To Qt, "Session 1.2" has a suffix already, so it has not checked the name that we use.
+        if (path := path.with_name(path.name + suffix)).exists():
+            refusal = Refusal(say("file.exists"), places=(str(path),))
+            window.notice.tell(words.render(refusal.message))
+            return None
         return path
 
     def _filter(self, suffix: str) -> str:
         return f"{self._window.look.words(f'format{suffix}')} (*{suffix})"
-
-
-def chosen_file(dialog: QFileDialog) -> Path | None:
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    return Path(dialog.selectedFiles()[0]) if accepted else None
 
 
 def _changed_at(path: Path) -> float:

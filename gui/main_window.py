@@ -11,7 +11,7 @@ from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
-from escarmouche.core.fight_file import ChangedElsewhere
+from escarmouche.core.fight_file import ChangedElsewhere, Full
 from escarmouche.core.messages import Refusal
 from escarmouche.core.report import title_of
 from escarmouche.core.ruleset import Ruleset
@@ -99,6 +99,8 @@ class MainWindow(QMainWindow):
         self.notice = Notice(self.look, self)
         self.menus.rename()
         self._build()
+        if self.controller and self.controller.failure:
+            self._tell_failure(self.controller.failure)
 
     @contextmanager
     def telling(self) -> Iterator[None]:
@@ -115,9 +117,7 @@ class MainWindow(QMainWindow):
         if self.players.isVisible():
             self.players.close()
         else:
-            self.players.present(
-                self.look, self.controller.session.history if self.controller else None
-            )
+            self._present_to(self.players)
             self.players.show_beside(self)
 
     def simulate(self, ruleset: Ruleset, fight: AnyFight, parent: QWidget | None = None) -> None:
@@ -182,7 +182,6 @@ class MainWindow(QMainWindow):
                 odds=self.settings.now.odds,
             )
             view.header.players.clicked.connect(self.menus.actions["players"].trigger)
-            view.journal.timeline.picked.connect(self.travel.look_at)
             view.log.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             view.log.customContextMenuRequested.connect(self.travel.show_line_menu)
             for cards in (view.cards, view.initiative):
@@ -208,10 +207,14 @@ class MainWindow(QMainWindow):
             )
         self.setWindowTitle(title)
         if self.players and self.players.isVisible():
-            self.players.present(
-                self.look, self.controller.session.history if self.controller else None
-            )
+            self._present_to(self.players)
+        if not (self.controller and self.controller.failure):
+            self.notice.withdraw_urgent()
         self.menus.refresh()
+
+    def _present_to(self, players: "PlayersScreen") -> None:
+        controller = self.controller
+        players.present(self.look, controller.session.history.played if controller else None)
 
     def _close_fight(self) -> None:
         self.notice.hide()
@@ -226,7 +229,8 @@ class MainWindow(QMainWindow):
             self.notice.tell(words("notice.changed_elsewhere"))
         else:
             remedy = words("notice.copy"), self.documents.save_elsewhere
-            self.notice.tell(words("notice.not_saved", reason=failure.message), remedy)
+            text = words("notice.not_saved", reason=failure.message)
+            self.notice.tell(text, None if isinstance(failure, Full) else remedy, urgent=True)
 
     def _follow_system(self) -> None:
         if self.settings.now.theme == "system":

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
+from textwrap import wrap
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -31,6 +33,8 @@ INK, GREY = "#15181d", "#525c6b"
 _FOOTER = 26 * PT
 _CHART = 150 * PT
 _CELL = 64 * PT
+#: So many of the widest letters still fit on a page, with as many again as details.
+_LONGEST = 1000
 PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 
 
@@ -198,12 +202,20 @@ def _paragraphs(block: Block, writer: QPdfWriter) -> list[Paragraph]:
     return [Paragraph(text, each, writer, cells * _CELL) for text, each in texts if text]
 
 
+def _pieces(block: Block) -> list[Block]:
+    """A block stays on one page, so a very long one, such as a crowd's names, is cut in several."""
+    if max(len(block.text), len(block.details)) <= _LONGEST:
+        return [block]
+    texts, details = (wrap(each, _LONGEST) for each in (block.text, block.details))
+    return [Block(block.kind, each) for each in texts] + [Block(block.kind, "", d) for d in details]
+
+
 def _paginate(blocks: Iterable[Block], writer: QPdfWriter) -> Iterator[list[Block]]:
     """Layouts are measured here and made again to paint: keeping them all would fill the memory."""
     page: list[tuple[Block, float]] = []
     columns: tuple[Block, float] | None = None
     room, used = writer.height() - _FOOTER, 0.0
-    for block in blocks:
+    for block in chain.from_iterable(map(_pieces, blocks)):
         height = sum(paragraph.height for paragraph in _paragraphs(block, writer))
         height += _CHART if block.kind == "chart" else 0
         columns = (block, height) if block.kind == "columns" else columns

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.messages import Refusal, say
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.validation import validated_name
-from escarmouche.gui import documents
+from escarmouche.gui.dialogs import files
 
 if TYPE_CHECKING:
     from escarmouche.core.crowd import Index
@@ -106,14 +106,9 @@ class Shelf:
         from escarmouche.core.rosters.tables import SUFFIXES
 
         window, words = self._window, self._window.look.words
-        dialog = QFileDialog(
-            parent or window, words("import.title"), str(window.documents.folder())
-        )
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilter(
-            f"{words('format.rosters')} ({' '.join(f'*{each}' for each in SUFFIXES)})"
-        )
-        if path := documents.chosen_file(dialog):
+        kinds = f"{words('format.rosters')} ({' '.join(f'*{each}' for each in SUFFIXES)})"
+        folder = window.documents.folder()
+        if path := files.to_open(parent or window, words, words("import.title"), kinds, folder):
             self.preview(path, parent, game)
 
     def paste(self, parent: QWidget | None = None, game: Ruleset | None = None) -> None:

@@ -98,6 +98,17 @@ def style_sheet(c: Colours) -> str:
     return f"""
     QMainWindow {{ background: {c.window}; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QDialogButtonBox QPushButton {{
+        background: {c.control}; border: 1px solid {c.border}; border-radius: 6px;
+        padding: 5px 14px; min-width: 52px; outline: none;
+    }}
+    QDialogButtonBox QPushButton:hover {{ border-color: {c.muted}; }}
+    QDialogButtonBox QPushButton:default:enabled {{
+        background: {c.primary}; color: {c.on_primary};
+    }}
+    QDialogButtonBox QPushButton:focus {{ border: 2px solid {c.plain}; padding: 4px 13px; }}
+    QFileDialog #sidebar {{ min-width: 130px; }}
+    QFileDialog QToolButton {{ background: {LIGHT.track}; border-radius: 4px; padding: 3px; }}
     QMenuBar {{ background: {c.panel}; }}
     QMenuBar::item:selected {{ background: {c.control}; }}
     QToolTip {{ background: {c.card}; color: {c.plain}; border: 1px solid {c.border}; }}

@@ -21,18 +21,12 @@ class TimeTravel:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
 
-    def look_at(self, position: int) -> None:
-        window, words = self._window, self._window.look.words
-        controller = window.fight_view.controller
-        controller.go_to(position)
-        if position < len(controller.session.history.line) - 1:
-            window.notice.tell(
-                words("notice.looking"), (words("notice.return"), self.to_the_end), good=True
-            )
-
     def to_the_end(self) -> None:
+        """Back to the present from a look at the past, and otherwise redo everything."""
         controller = self._window.fight_view.controller
-        controller.go_to(len(controller.session.history.line) - 1)
+        history = controller.session.history
+        past = history.head < history.present
+        controller.go_to(history.present if past else len(history.line) - 1)
 
     def amend(self, position: int | None = None) -> None:
         """By default the line that has the cursor in the log, or else the last roll."""
@@ -49,6 +43,9 @@ class TimeTravel:
         )
         with window.telling():
             chosen = next(rolled, history.head) if position is None else position
+            if history.looking:
+                # All that has been played since must be played again.
+                view.controller.go_to(max(history.head, history.present))
             AmendDialog(window.look, view.controller, chosen, window).open()
 
     def tell_amended(self) -> None:
@@ -73,7 +70,7 @@ class TimeTravel:
         window, words = self._window, self._window.look.words
         history = window.fight_view.controller.session.history
         number = max(1, history.fight.turn.round if number is None else number)
-        blocks = account(history, words, Edition(players, rounds=(number, number)))
+        blocks = account(history.played, words, Edition(players, rounds=(number, number)))
         QGuiApplication.clipboard().setText(as_text(blocks).strip())
         window.notice.tell(words("notice.copied", round=number), good=True)
 
@@ -85,8 +82,9 @@ class TimeTravel:
         if not index.isValid():
             return
         position, menu = log.log.position_of(index.row()), popup_menu(log)
-        number = self._window.fight_view.controller.session.history.state_at(position).turn.round
-        add_entry(menu, words("journal.go_back"), partial(self.look_at, position))
+        controller = self._window.fight_view.controller
+        number = controller.session.history.state_at(position).turn.round
+        add_entry(menu, words("journal.go_back"), partial(controller.look_at, position))
         add_entry(menu, words("journal.amend"), partial(self.amend, position))
         menu.addSeparator()
         add_entry(

@@ -13,11 +13,13 @@ from escarmouche.core.questions import Key, Roll
 from escarmouche.core.ruleset import Action, Harm
 from escarmouche.core.state import Condition, Duration, Modifiers
 from escarmouche.core.table import AnyTable
-from escarmouche.core.validation import Label, Name, Positive, Sentence, find_named, unknown
+from escarmouche.core.validation import Label, Name, Positive, Sentence, find_named, tidy, unknown
 
 #: Dice notation, kept as it was typed.
-Notation = Annotated[str, AfterValidator(lambda text: parse(text).text)]
-OptionalNotation = Annotated[str, AfterValidator(lambda text: text.strip() and parse(text).text)]
+Notation = Annotated[str, AfterValidator(lambda text: parse(tidy(text)).text)]
+OptionalNotation = Annotated[
+    str, AfterValidator(lambda text: tidy(text) and parse(tidy(text)).text)
+]
 #: Stands for the GM where a roll belongs to no combatant.
 GM = ""
 

@@ -32,8 +32,7 @@ def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
             bar = _with_gang(bar, active, mates)
         if any(each.profile.reserve for each in fight.combatants.values()):
             offers.append(Offer("offer.deploy", "deploy"))
-        decided = len({who.profile.side for who in fight.standing}) < 2
-        offers.append(Offer("offer.end", "end", main=decided))
+        offers.append(Offer("offer.end", "end", main=fight.decided))
     elif fight.turn.ended:
         bar = Bar(say("hint.ended"))
         offers.append(Offer("offer.resume", "resume"))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QTextCharFormat
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from escarmouche.core.amend import Amendment, Replay
@@ -14,7 +14,14 @@ from escarmouche.core.report import Reporter
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.dialogs.value_editors import ListedEditor
 from escarmouche.gui.look import BASE, Look
-from escarmouche.gui.widgets.controls import ENTER_KEYS, Button, Label, Paragraph, row
+from escarmouche.gui.widgets.controls import (
+    ENTER_KEYS,
+    Button,
+    Label,
+    Paragraph,
+    fit_to_screen,
+    row,
+)
 from escarmouche.gui.widgets.questions import QuestionPanel
 
 _MOST_LINES = 200
@@ -53,9 +60,7 @@ class AmendDialog(QDialog):
         column.addWidget(self.status)
         column.addWidget(self.pending)
         column.addLayout(row(look, None, Button(look, words("bar.cancel"), self.reject), self.go))
-        self.resize(
-            QSize(look.px(760), look.px(560)).boundedTo(self.screen().availableSize() * 0.9)
-        )
+        fit_to_screen(self, look, 760, 560)
         self._timer = QTimer(self, singleShot=True, interval=300)
         self._timer.timeout.connect(self._refresh)
         self.own.edited.connect(self._edited)
@@ -121,7 +126,8 @@ class AmendDialog(QDialog):
             self._refresh()
         elif self._replay.done:
             self.accept()
-            self._controller.amend(self._amendment, self._replay.done)
+            if not self._amendment.changes_nothing(self._replay):
+                self._controller.amend(self._amendment, self._replay.done)
 
     def _refresh(self) -> None:
         self._timer.stop()
@@ -144,8 +150,8 @@ class AmendDialog(QDialog):
             replay.asked.fight if replay.asked else amendment.before,
         )
         self.pending.setVisible(replay.asked is not None)
-        self.changes.setPlainText(
-            "\n".join(islice(self._differences(), _MOST_LINES)) or words("amend.nothing")
+        self._list(
+            list(islice(self._differences(), _MOST_LINES)) or [(words("amend.nothing"), "muted")]
         )
         left = amendment.steps[len(replay.done) :]
         if replay.asked:
@@ -157,26 +163,35 @@ class AmendDialog(QDialog):
                 "bad",
             )
         else:
-            text, ink = say("amend.replayed", count=len(replay.done) - 1), "good"
+            later = len(replay.done) - 1
+            text, ink = say("amend.replayed" if later else "amend.last", count=later), "good"
         self.status.show_text(self._word(text), ink)
         choosing = replay.asked and all(isinstance(q, Choice) for q in replay.asked.questions)
         label = "amend.confirm" if not replay.asked else "bar.confirm" if choosing else "bar.roll"
         self.go.present(words(label), key=words("key.enter"), kind="primary")
         self.go.setEnabled(bool(replay.done or replay.asked))
 
-    def _differences(self) -> Iterator[str]:
+    def _list(self, lines: list[tuple[str, str]]) -> None:
+        self.changes.clear()
+        cursor, form = self.changes.textCursor(), QTextCharFormat()
+        for number, (text, ink) in enumerate(lines):
+            form.setForeground(self._look.colour(ink))
+            cursor.insertText("\n" * bool(number) + text, form)
+        self.changes.moveCursor(cursor.MoveOperation.Start)
+
+    def _differences(self) -> Iterator[tuple[str, str]]:
+        """Each line with its ink."""
         amendment, replay = self._amendment, self._replay
         fight = replay.done[-1].fight if replay.done else amendment.before
         reporter = Reporter(self._controller.ruleset, fight, self._look.words)
         if not replay.asked and replay.done:
-            yield from (
-                cards := [reporter.word(change) for change in amendment.changed_cards(replay)]
-            )
-            yield from [""] * bool(cards)
+            cards = [(reporter.word(each), "accent") for each in amendment.changed_cards(replay)]
+            yield from cards + [("", "plain")] * bool(cards)
         for old, new in amendment.changed_lines(replay):
-            for key, notes in (("amend.was", old), ("amend.now", new)):
+            for key, notes, ink in (("amend.was", old, "muted"), ("amend.now", new, "plain")):
                 for block in map(reporter.note, notes):
-                    yield self._look.words(key, line=f"{block.text}  {block.details}".strip())
+                    line = f"{block.text}  {block.details}".strip()
+                    yield self._look.words(key, line=line), ink
 
     def _word(self, text: Text) -> str:
         return self._look.words.render(text, self._controller.fight.name_of)

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from PySide6.QtCore import QDateTime, QLocale, QSize, Qt
+from PySide6.QtCore import QDateTime, QLocale, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
@@ -10,7 +10,7 @@ from escarmouche.core.branches import branches
 from escarmouche.core.fight_file import reading
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look import Look
-from escarmouche.gui.widgets.controls import ENTER_KEYS, Button, Paragraph, row
+from escarmouche.gui.widgets.controls import ENTER_KEYS, Button, Paragraph, fit_to_screen, row
 from escarmouche.gui.widgets.text_list import TextList, TextRow
 
 #: How many more are worked out each time the list is scrolled to its end.
@@ -37,7 +37,7 @@ class BranchesDialog(QDialog):
         column.addWidget(Paragraph(look, words("branches.help"), "muted"))
         column.addWidget(self.list, 1)
         column.addLayout(row(look, None, Button(look, words("notice.close"), self.reject), self.go))
-        self.resize(QSize(look.px(720), look.px(440)))
+        fit_to_screen(self, look, 720, 440)
         self._list_more(0)
         self.go.setEnabled(bool(self._tips))
         self.list.choose(0)

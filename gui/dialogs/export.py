@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
@@ -24,7 +24,7 @@ from escarmouche.core.report import Edition, report
 from escarmouche.gui.dialogs.value_editors import FlagEditor, ListedEditor
 from escarmouche.gui.look import SMALL
 from escarmouche.gui.pdf import PAPERS, page_images
-from escarmouche.gui.widgets.controls import Label, row
+from escarmouche.gui.widgets.controls import Label, fit_to_screen, row
 
 if TYPE_CHECKING:
     from escarmouche.gui.main_window import MainWindow
@@ -35,7 +35,8 @@ _PAGES, _BLOCKS = 4, 400
 class ExportDialog(QDialog):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window, self._history = window, window.fight_view.controller.session.history
+        self._window = window
+        self._history = window.fight_view.controller.session.history.played
         look, words, last = window.look, window.look.words, max(1, self._history.fight.turn.round)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(words("export.title"))
@@ -83,9 +84,7 @@ class ExportDialog(QDialog):
         for preview in (self._scroll, self.text):
             whole.setStretchFactor(preview, 1)
         self.setLayout(whole)
-        self.resize(
-            QSize(look.px(920), look.px(760)).boundedTo(self.screen().availableSize() * 0.9)
-        )
+        fit_to_screen(self, look, 920, 760)
         for box in (self.format, self.reader, self.language, self.paper):
             box.currentIndexChanged.connect(self._preview)
         for signal in (self.sums.toggled, self.first.valueChanged, self.last.valueChanged):

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -28,7 +28,7 @@ from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.gui.dialogs.value_editors import ListedEditor
 from escarmouche.gui.models.rows import tooltip
-from escarmouche.gui.widgets.controls import Button, Label, Paragraph, row
+from escarmouche.gui.widgets.controls import Button, Label, Paragraph, fit_to_screen, row
 
 if TYPE_CHECKING:
     from escarmouche.gui.main_window import MainWindow
@@ -83,9 +83,7 @@ class ImportDialog(QDialog):
         column.addWidget(self.verdict)
         column.addWidget(buttons)
         self.reload.setVisible(isinstance(source, Path))
-        self.resize(
-            QSize(look.px(1100), look.px(620)).boundedTo(self.screen().availableSize() * 0.92)
-        )
+        fit_to_screen(self, look, 1100, 620)
         self.game.currentIndexChanged.connect(self._change_game)
         self.worksheet.activated.connect(self._change_table)
         self._load()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QMenu, QVBoxLayout
 
@@ -26,6 +26,7 @@ from escarmouche.gui.widgets.controls import (
     MenuButton,
     Paragraph,
     add_entry,
+    fit_to_screen,
     line_edit,
     row,
 )
@@ -79,9 +80,7 @@ class LibraryDialog(QDialog):
                 self.use,
             )
         )
-        self.resize(
-            QSize(look.px(820), look.px(600)).boundedTo(self.screen().availableSize() * 0.9)
-        )
+        fit_to_screen(self, look, 820, 600)
         self.search.textChanged.connect(self._search_anew)
         self.game.currentIndexChanged.connect(self._search_anew)
         self.list.selectionModel().selectionChanged.connect(self._enable)

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QTextBrowser, QWidget
 
 from escarmouche import __version__, resources
@@ -11,6 +11,7 @@ from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.validation import Model
 from escarmouche.gui.key_sheet import key_sheet
 from escarmouche.gui.look import BASE, Look
+from escarmouche.gui.widgets.controls import fit_to_screen
 
 _INKS = {"game": "good", "reading": "party", "community": "accent", "house": "other"}
 
@@ -28,9 +29,7 @@ class Page(QDialog):
         self.row.setContentsMargins(0, 0, 0, 0)
         self.row.setSpacing(0)
         self.row.addWidget(self.browser)
-        self.resize(
-            QSize(look.px(width), look.px(760)).boundedTo(self.screen().availableSize() * 0.88)
-        )
+        fit_to_screen(self, look, width, 760)
 
 
 def rules_page(look: Look, ruleset: Ruleset, options: Model, parent: QWidget) -> Page:

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QFileDialog, QLabel, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from escarmouche.core.display import side_name
 from escarmouche.core.messages import Refusal
 from escarmouche.core.ruleset import Ruleset
 from escarmouche.core.state import FOES, PARTY
-from escarmouche.gui import documents
+from escarmouche.gui.dialogs import files
 from escarmouche.gui.dialogs.form_dialog import FormDialog, Save
 from escarmouche.gui.dialogs.model_form import ModelForm
 from escarmouche.gui.dialogs.value_editors import FlagEditor, ListedEditor, TextEditor, ValueEditor
@@ -106,10 +106,8 @@ class SheetDialog(FormDialog):
 
     def _choose_portrait(self) -> None:
         words = self.look.words
-        dialog = QFileDialog(self, words("profile.portrait.label"))
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilter(f"{words('format.pictures')} (*.png *.jpg *.jpeg *.webp *.gif *.bmp)")
-        if path := documents.chosen_file(dialog):
+        kinds = f"{words('format.pictures')} (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
+        if path := files.to_open(self, words, words("profile.portrait.label"), kinds):
             try:
                 self._show_portrait(portrait_from(path))
                 self.message.show_text("")

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from escarmouche.core.answers import Answers
 from escarmouche.core.cast import by_side
+from escarmouche.core.catalogue import Catalogue
 from escarmouche.core.commands import Command
 from escarmouche.core.display import side_name
 from escarmouche.core.engine import Done, run
@@ -29,7 +30,7 @@ from escarmouche.core.workers import Workers
 from escarmouche.gui.dialogs.value_editors import ListedEditor
 from escarmouche.gui.look import BASE, SMALL, Look
 from escarmouche.gui.widgets.bars import Bars, Histogram
-from escarmouche.gui.widgets.controls import Button, Label, Paragraph, row
+from escarmouche.gui.widgets.controls import Button, Label, Paragraph, fit_to_screen, row
 
 _RUNS = (200, 1000, 5000, 20_000)
 
@@ -75,18 +76,17 @@ class SimulationDialog(QDialog):
     """It never blocks the window, and has only a copy of the fight."""
 
     def __init__(self, look: Look, ruleset: Ruleset, fight: AnyFight, parent: QWidget) -> None:
-        require_playable(fight, 1)
+        require_playable(ruleset, fight, 1)
         super().__init__(parent)
         self._look, self._ruleset, self._fights = look, ruleset, [fight.copy()]
         words = look.words
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(words("simulation.title"))
-        self._workers: Workers | None = None
+        # It holds the workers while they run. A parent that closes destroys us without a word.
+        self._workers: list[Workers] = []
+        self.destroyed.connect(lambda _=None, workers=self._workers: _dismiss(workers))
         self._seed = Random().randrange(10**6)
-        self._alike: dict[str, list[str]] = {}
-        for who in by_side(fight):
-            if not who.status.out:
-                self._alike.setdefault(split_number(who.name)[0], []).append(who.id)
+        self._alike = _namesakes(ruleset, fight, words)
         self.counts = {
             name: QSpinBox(minimum=0, maximum=len(ids) + 50, value=len(ids))
             for name, ids in self._alike.items()
@@ -125,9 +125,7 @@ class SimulationDialog(QDialog):
                 look, " ".join(map(words.render, assumptions(ruleset, fight))), "muted", SMALL
             )
         )
-        self.resize(
-            QSize(look.px(1040), look.px(740)).boundedTo(self.screen().availableSize() * 0.92)
-        )
+        fit_to_screen(self, look, 1040, 740)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._collect)
         self.finished.connect(self._stop)
@@ -135,7 +133,7 @@ class SimulationDialog(QDialog):
 
     @property
     def running(self) -> bool:
-        return self._workers is not None
+        return bool(self._workers)
 
     def _toggle(self) -> None:
         if self.running:
@@ -144,7 +142,7 @@ class SimulationDialog(QDialog):
         runs = int(self.runs.value())
         try:
             variant = self._variant()
-            require_playable(variant, runs)
+            require_playable(self._ruleset, variant, runs)
         except Refusal as refusal:
             self.message.show_text(self._look.words.render(refusal.reason))
             return
@@ -152,7 +150,7 @@ class SimulationDialog(QDialog):
         self._fights[1:] = [] if variant is self._fights[0] else [variant]
         self.columns[1].setVisible(len(self._fights) > 1)
         self.progress.setRange(0, runs * len(self._fights))
-        self._workers = Workers(self._ruleset.id, self._fights, runs, self._seed)
+        self._workers.append(Workers(self._ruleset.id, self._fights, runs, self._seed))
         self.go.present(self._look.words("simulation.stop"))
         self._timer.start()
         self._collect()
@@ -173,8 +171,12 @@ class SimulationDialog(QDialog):
         return fight
 
     def _collect(self) -> None:
-        assert self._workers is not None
-        done, results = self._workers.collect(0), self._workers.results
+        try:
+            done, results = self._workers[0].collect(0), self._workers[0].results
+        except Refusal as refusal:
+            self.message.show_text(self._look.words.render(refusal.reason))
+            self._stop()
+            return
         self.progress.setValue(sum(each.runs for each in results))
         for column, each, fight in zip(self.columns, results, self._fights, strict=False):
             column.present(each, fight)
@@ -183,7 +185,24 @@ class SimulationDialog(QDialog):
 
     def _stop(self) -> None:
         self._timer.stop()
-        if self._workers:
-            self._workers.close()
-        self._workers = None
+        _dismiss(self._workers)
         self.go.present(self._look.words("simulation.run"), kind="primary")
+
+
+def _dismiss(workers: list[Workers]) -> None:
+    while workers:
+        workers.pop().close()
+
+
+def _namesakes(ruleset: Ruleset, fight: AnyFight, words: Catalogue) -> dict[str, list[str]]:
+    """The ids of those who can fight, by name without its number, and by side if it is shared."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for who in by_side(fight):
+        if not (who.status.out or ruleset.away(who)):
+            sides = found.setdefault(split_number(who.name)[0], {})
+            sides.setdefault(who.profile.side, []).append(who.id)
+    return {
+        words("crowd.with", name=name, detail=side_name(side)) if len(sides) > 1 else name: ids
+        for name, sides in found.items()
+        for side, ids in sides.items()
+    }

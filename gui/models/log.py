@@ -50,10 +50,6 @@ class LogModel(QAbstractListModel):
     def filtered(self) -> bool:
         return bool(self._wanted or self._who)
 
-    @property
-    def searching(self) -> bool:
-        return self._unread > 0
-
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._lines)
 

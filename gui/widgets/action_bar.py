@@ -113,6 +113,7 @@ class ActionBar(Panel):
         rolls = any(isinstance(question, Roll) for question in self._asking)
         declares = not asked and composer.offer is not None and composer.offer.declares
         label = "bar.roll" if rolls else "bar.declare" if declares else "bar.confirm"
+        label = "bar.roll_and_next" if is_next and rolls and not asked else label
         text = (
             words("bar.anyway", action=words(label))
             if composer.forced and not asked
@@ -152,7 +153,11 @@ class ActionBar(Panel):
         controller = self.controller
         offer = self.composer.offer
         under_way = controller.draft.command.do if controller.draft else offer and offer.do
-        if under_way in _ADVANCES:
+        untyped = self.questions.fields and not any(f.text() for f in self.questions.fields)
+        if under_way in _ADVANCES and untyped and controller.draft is None:
+            # One Space too many must not roll a player's dice: it only asks for them.
+            self.composer.submit({})
+        elif under_way in _ADVANCES:
             self.submit()
         elif controller.draft is None:
             self._every_roll = False

@@ -10,7 +10,7 @@ from escarmouche.gui.look import SMALL, Look
 from escarmouche.gui.widgets.brush import CENTRE, RIGHT, painting
 
 _LINE = 19
-_MOST_COLUMNS = 16
+_MOST_COLUMNS = 14
 
 #: A label, a share from 0 to 1, that share in words, and an ink.
 Bar = tuple[str, float, str, str]
@@ -64,7 +64,7 @@ class Histogram(QWidget):
         firsts += range(low + len(firsts), high + 1, step)
         self.columns = [
             (
-                str(first) if end == first + 1 else f"{first}+",
+                str(first) if end == first + 1 else f"{first}–{end - 1}",
                 sum(p for n, p in chances.items() if first <= n < end),
             )
             for first, end in zip(

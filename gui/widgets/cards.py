@@ -16,6 +16,7 @@ from escarmouche.gui.widgets.card_face import (
     lay_out,
     paint_card,
 )
+from escarmouche.gui.widgets.entry import crowd_example
 from escarmouche.gui.widgets.number_editor import NumberEditor
 from escarmouche.gui.widgets.rows_view import CombatantsView
 
@@ -29,10 +30,7 @@ class CardsView(CombatantsView):
         super().__init__(look, model, controller, look.words("cards.title"), "window")
         self.draggable = controller.ruleset.display.drop is not None
         self.cards = model
-        example = f"{controller.ruleset.id}.sample.crowd"
-        self.hint = look.words(
-            "cards.empty", example=look.words(example) if example in look.words else ""
-        )
+        self.hint = look.words("cards.empty", example=crowd_example(look, controller.ruleset.id))
         self._active: str | None = None
         controller.changed.connect(self._follow_fight)
 

@@ -248,6 +248,11 @@ def row(look: Look, *widgets: QWidget | None, gap: int = 6) -> QHBoxLayout:
     return layout
 
 
+def fit_to_screen(dialog: QWidget, look: Look, width: int, height: int) -> None:
+    room = dialog.screen().availableSize() * 0.9
+    dialog.resize(QSize(look.px(width), look.px(height)).boundedTo(room))
+
+
 def line_edit(look: Look, name: str, placeholder: str = "") -> QLineEdit:
     field = QLineEdit()
     field.setAccessibleName(name)

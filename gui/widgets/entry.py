@@ -77,3 +77,9 @@ class Entry(QWidget):
     def _show_preview(self, text: str) -> None:
         self.message.show_text(self.preview(text) if text.strip() else "", "muted")
         mark_faulty(self.field, False)
+
+
+def crowd_example(look: Look, game: str) -> str:
+    """A line that works with this game's starter sheets, or with none."""
+    key = f"{game}.sample.crowd"
+    return look.words(key if key in look.words else "roster.improvised")

@@ -18,7 +18,7 @@ from escarmouche.gui.widgets.action_bar import ActionBar
 from escarmouche.gui.widgets.cards import CardsView
 from escarmouche.gui.widgets.controls import Button, Panel, row
 from escarmouche.gui.widgets.dice_tray import DiceTray
-from escarmouche.gui.widgets.entry import Entry
+from escarmouche.gui.widgets.entry import Entry, crowd_example
 from escarmouche.gui.widgets.header import Header
 from escarmouche.gui.widgets.initiative import InitiativeView
 from escarmouche.gui.widgets.journal import Journal
@@ -89,7 +89,10 @@ class FightView(QWidget):
         self.log: LogView = self.journal.view
         self.journal.search_closed.connect(self.bar.take_focus)
         self.quick_add: Entry = Entry(
-            look, words("roster.quick"), words("roster.example"), self.roster.muster
+            look,
+            words("roster.quick"),
+            words("roster.example", example=crowd_example(look, controller.ruleset.id)),
+            self.roster.muster,
         )
         self.quick_add.setToolTip(tooltip(words("roster.help", field=self.roster.main_field)))
         self.add = Button(look, words("shelf.title"), shelf.browse, icon="plus", kind="flat")

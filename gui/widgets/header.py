@@ -116,9 +116,10 @@ class Header(QWidget):
         controller, words = self._controller, self._look.words
         turn, display = controller.fight.turn, controller.ruleset.display
         self.title.show_text(words.render(title_of(controller.fight)))
-        state = "header.failed" if controller.failing else "header.saved"
+        state, ink = ("header.pending", "accent") if controller.draft else ("header.saved", "muted")
+        state, ink = ("header.failed", "bad") if controller.failure else (state, ink)
         game = say(f"{controller.ruleset.id}.name")
-        self.saved.show_text(words(state, game=game), "bad" if controller.failing else "muted")
+        self.saved.show_text(words(state, game=game), ink)
         self.saved.setToolTip(tooltip(str(controller.session.file.path or "")))
         moment = "header.ended" if turn.ended else "log.round" if turn.round else "header.preparing"
         self.round.show_text(words(moment, round=turn.round))

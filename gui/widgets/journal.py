@@ -7,9 +7,17 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from escarmouche.gui.controller import Controller
-from escarmouche.gui.look import Look
+from escarmouche.gui.look import SMALL, Look
 from escarmouche.gui.models.log import LogModel
-from escarmouche.gui.widgets.controls import Button, MenuButton, Panel, add_entry, line_edit, row
+from escarmouche.gui.widgets.controls import (
+    Button,
+    MenuButton,
+    Panel,
+    Paragraph,
+    add_entry,
+    line_edit,
+    row,
+)
 from escarmouche.gui.widgets.log import LogView
 from escarmouche.gui.widgets.timeline import Timeline
 
@@ -31,12 +39,20 @@ class Journal(Panel):
         self.whose.setMaximumWidth(look.px(150))
         self._filters = QWidget()
         self._filters.setLayout(row(look, self.search, self.whose))
+        self.back = Button(look, words("notice.return"), self._stop_looking, kind="primary")
+        self.looking = QWidget()
+        line = row(look, Paragraph(look, words("journal.looking"), "accent", SMALL), self.back)
+        line.setStretch(0, 1)
+        self.looking.setLayout(line)
         self.heading.takeAt(1)
         self.heading.addWidget(self.timeline, 1)
         self.heading.addWidget(self.lens)
         self.column.addWidget(self._filters)
         self.column.addWidget(self.view, 1)
+        self.column.addWidget(self.looking)
         self._filters.hide()
+        controller.changed.connect(self._refresh)
+        self._refresh()
         self.search.textChanged.connect(self._filter)
 
     def toggle_search(self) -> None:
@@ -55,12 +71,17 @@ class Journal(Panel):
         else:
             event.setAccepted(self.search.hasFocus())
 
+    def _refresh(self) -> None:
+        self.looking.setVisible(self._controller.session.history.looking)
+
+    def _stop_looking(self) -> None:
+        self._controller.look_at(self._controller.session.history.present)
+
     def _fill(self, menu: QMenu) -> None:
-        fight = self._controller.fight
         add_entry(
             menu, self.look.words("journal.everyone"), partial(self._only, ""), on=not self._who
         )
-        for who in (*fight.combatants.values(), *fight.gone.values()):
+        for who in self._controller.fight.everyone:
             add_entry(menu, who.name, partial(self._only, who.id), on=who.id == self._who)
 
     def _only(self, who: str) -> None:

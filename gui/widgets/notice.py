@@ -19,7 +19,7 @@ class Notice(QWidget):
     def __init__(self, look: Look, parent: QWidget) -> None:
         super().__init__(parent)
         self._look = look
-        self._ink = "bad"
+        self._ink, self._urgent = "bad", False
         self._remedy: Callable[[], object] | None = None
         self.text = Paragraph(look)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -40,7 +40,12 @@ class Notice(QWidget):
         remedy: tuple[str, Callable[[], object]] | None = None,
         *,
         good: bool = False,
+        urgent: bool = False,
     ) -> None:
+        """Good news never takes the place of what is `urgent`."""
+        if good and self._urgent and not self.isHidden():
+            return
+        self._urgent = urgent
         self._ink = "good" if good else "bad"
         self._remedy = remedy[1] if remedy else None
         self.text.show_text(text)
@@ -53,6 +58,11 @@ class Notice(QWidget):
         self.show()
         self.raise_()
         self.update()
+
+    def withdraw_urgent(self) -> None:
+        if self._urgent:
+            self._urgent = False
+            self.hide()
 
     def place(self) -> None:
         px, room = self._look.px, self.parentWidget()

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from escarmouche.core.commands import Command
-from escarmouche.core.messages import Refusal, Text, Who, say
+from escarmouche.core.messages import Message, Refusal, Text, Who, say
 from escarmouche.gui.composer import Composer
 from escarmouche.gui.look import SMALL, Look
 from escarmouche.gui.sliced import Sliced, Tick
@@ -37,7 +38,10 @@ class OddsLine(QWidget):
         self.button = Button(look, "", self.show_details, icon="odds", kind="flat")
         self.button.explain(look.words("odds.more"))
         self.others = Label(look, "", "muted", SMALL)
-        self.setLayout(row(look, self.button, self.others, None))
+        # The alternatives get only the room that the odds themselves leave.
+        self.others.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(line := row(look, self.button, self.others))
+        line.setStretchFactor(self.others, 1)
         self.setFixedHeight(look.px(20))
         self.button.setFixedHeight(look.px(20))
         self.work = Sliced(self)
@@ -90,7 +94,7 @@ class OddsLine(QWidget):
         self._shown, words = len(self.found), self._look.words
         self.button.setVisible(bool(self.found))
         if self.found:
-            odds = self.found[0][1]
+            label, odds = self.found[0]
             if odds.success is not None:
                 text = words("odds.success", chance=words.percent(odds.success))
             elif list(odds.risks) == list(self._composer.controller.selection[-1:]):
@@ -101,23 +105,28 @@ class OddsLine(QWidget):
                     for w, r in odds.risks.items()
                 )
                 text = "  |  ".join(map(self.word, parts))
+            if label != say("odds.chosen"):
+                text = self.word(say("change.value", field=label, value=text))
             self.button.present(
                 text if odds.exact else words("odds.about", odds=text), kind="flat", ink="good"
             )
-        hits = (
-            (label, r.hit)
-            for label, odds in self.found[1:6]
-            for r in odds.risks.values()
-            if len(odds.risks) == 1
-        )
-        self.others.show_text(
-            "  ·  ".join(
-                self.word(say("change.value", field=label, value=words.percent(hit)))
-                for label, hit in hits
-            )
-        )
+        self.others.show_text("  ·  ".join(map(self.word, self._alternatives())))
         if self.details:
             self.details.refresh()
+
+    def _alternatives(self) -> Iterator[Text]:
+        """The chance to hit of each. A choice is named once, before its first option."""
+        named = None
+        for label, odds in self.found[1:6]:
+            if isinstance(label, Message) and label.key == "change.value":
+                again, named = label.args["field"] == named, label.args["field"]
+                label = (
+                    label.args["value"]
+                    if again
+                    else say("stat", label=named, value=label.args["value"])
+                )
+            for risk in odds.risks.values() if len(odds.risks) == 1 else ():
+                yield say("change.value", field=label, value=self._look.words.percent(risk.hit))
 
 
 class OddsDetails(QWidget):

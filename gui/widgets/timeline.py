@@ -1,6 +1,6 @@
 """The rounds of the fight side by side, those that were undone included. A click goes to one."""
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,8 +13,6 @@ _NARROWEST, _WIDEST = 22, 44
 
 class Timeline(QWidget):
     """When the rounds do not all fit, it shows those around the current one."""
-
-    picked = Signal(int)
 
     def __init__(self, look: Look, controller: Controller) -> None:
         super().__init__()
@@ -51,7 +49,7 @@ class Timeline(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for number, box in self.boxes().items():
             if box.contains(event.position().toPoint()):
-                self.picked.emit(self._controller.session.history.round_starts()[number])
+                self._controller.look_at(self._controller.session.history.round_starts()[number])
 
     def _refresh(self) -> None:
         history = self._controller.session.history

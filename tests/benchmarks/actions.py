@@ -29,13 +29,13 @@ def bare_commits(path):
 
 
 def timed(gm, key):
-    chord, head = QKeySequence(key)[0], gm.view.controller.session.file.head
+    chord, head = QKeySequence(key)[0], gm.view.controller.session.file.place.head
     start = time.perf_counter()
     QTest.keyClick(gm.focus, chord.key(), chord.keyboardModifiers())
     for _ in range(2):
         QApplication.processEvents()
     elapsed = (time.perf_counter() - start) * 1000
-    assert gm.view.controller.session.file.head != head, f"{key} saved nothing"
+    assert gm.view.controller.session.file.place.head != head, f"{key} saved nothing"
     return elapsed
 
 

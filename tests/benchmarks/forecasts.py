@@ -68,11 +68,12 @@ def measure(folder):
             lambda: yardsticks.three_against_one(3, 7, 2, 19),
         ),
     ):
+        floor = best(theirs)
         yield (
             f"Odds of {name}",
             f"{ours:.1f} ms",
-            f"icepool, {best(theirs):.1f} ms",
-            f"{ours / best(theirs):.1f} ×",
+            f"icepool, {floor:.1f} ms",
+            f"{ours / floor:.1f} ×",
         )
     gun = {
         "armour": {"torso": "1d6+6", "abdomen": "1d6+6"},
@@ -83,7 +84,7 @@ def measure(folder):
     with closing(open_sample(game := ruleset_named("skeranan"), EN)) as session:
         start = time.perf_counter()
         with closing(Workers(game.id, [session.fight], 1000, 1)) as workers:
-            workers.collect(None)
+            workers.collect()
         ours, start = time.perf_counter() - start, time.perf_counter()
         for number in range(100):
             play_out(Logged(game, session.fight, Answers(random := Random(number))), random)

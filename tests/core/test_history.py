@@ -97,9 +97,17 @@ def test_a_roll_that_is_newly_needed_is_asked_and_later_steps_keep_their_dice(fi
     assert (fight["A"]["hp"], fight["Hero"]["hp"]) == (11, 12)
     (branch,) = branches(fight.session.history)
     assert plain(EN.render(branch.fork, branch.fight.name_of)) == "Round 1, from Hero’s attack"
-    assert EN.render(branch.ending) == "3 actions, to round 1 · Foes 3 of 3"
+    assert EN.render(branch.ending) == "3 actions, to round 1 · standing: Foes 3 of 3"
     fight.session.switch(branch.tip)
     assert fight["A"]["hp"] == 20
+
+
+def test_passing_over_the_attacker_in_the_list_of_targets_loses_no_dice(fight):
+    direct, roundabout = (Amendment(fight.session.history, 2) for _ in range(2))
+    direct.retarget("2", "3")
+    roundabout.retarget("2", "1")
+    roundabout.retarget("1", "3")
+    assert (roundabout.targets, roundabout.answers) == (["3"], direct.answers)
 
 
 def test_another_target_takes_the_same_dice(fight):

@@ -1,7 +1,9 @@
 """Odds against brute force, against icepool, and against fights played at random."""
 
 import json
+import multiprocessing
 from collections import Counter
+from contextlib import closing
 from itertools import product
 from math import sqrt
 from random import Random
@@ -16,6 +18,7 @@ from escarmouche.core.dice.notation import parse
 from escarmouche.core.engine import Asked, run
 from escarmouche.core.events import Noted
 from escarmouche.core.forecast import odds_of, variants
+from escarmouche.core.messages import Refusal
 from escarmouche.core.odds import Variant, befell
 from escarmouche.core.questions import Answer, Choice
 from escarmouche.core.rulesets import RULESETS
@@ -194,7 +197,7 @@ def test_a_seed_gives_the_same_result_on_any_number_of_cores(play):
     fight = mirror(play, RULESETS[0]).session.fight
     for cores in (1, 3):
         workers = Workers("skeranan", [fight], 90, 7, cores)
-        workers.collect(None)
+        workers.collect()
         workers.close()
         assert workers.results == [play_some("skeranan", fight, 7, range(90))]
 
@@ -228,3 +231,19 @@ def test_simulate_leaves_the_fight_untouched_and_refuses_nonsense(play, tmp_path
         "0 is not a num",
         "A simulation n",
     ]
+
+
+def test_one_who_has_escaped_has_no_part_in_a_simulation(play):
+    fight = mirror(play, RULESETS[1])("set", "foes 1", values={"position": "escaped"})
+    results = play_some("klaewyss", fight.session.fight, 1, range(40))
+    assert (results.falls[fight.who("foes 1").id], results.wins["party"] > 30) == (0, True)
+
+
+def test_a_worker_that_dies_ends_the_simulation_with_a_reason(play):
+    fight = mirror(play, RULESETS[0]).session.fight
+    with closing(Workers("skeranan", [fight], 2000, 7, 1)) as workers:
+        while not workers.results[0].runs:
+            workers.collect(0)
+        multiprocessing.active_children()[0].kill()
+        with pytest.raises(Refusal, match=r"simulation\.interrupted"):
+            workers.collect()

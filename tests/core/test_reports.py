@@ -1,12 +1,12 @@
 import re
 
 import pytest
-from pypdf import PdfReader
+from pypdf import PdfReader, mult
 
 from escarmouche.core.export import as_markdown, as_text
 from escarmouche.core.report import Edition, report
 from escarmouche.gui.exporting import export_fight
-from support.scripted import EN, fighter, initiatives
+from support.scripted import EN, fighter, initiatives, plain
 
 
 @pytest.fixture
@@ -86,3 +86,28 @@ def test_paper_and_no_heading_stranded_at_the_foot_of_a_page(qapp, fight, tmp_pa
         len(written) > 8,
         [line for line in last_lines if re.fullmatch(r"Round \d+|Log|Party|Foes", line)],
     ) == (True, [])
+
+
+def test_a_ranges_final_state_includes_what_closed_its_last_round(play):
+    fight = play("cops", fighter("A", "party", max_hp=9), fighter("B", max_hp=9))("start")
+    fight("harm", targets=["B"], amount=9)("next_round")("next_round")("next_round")
+    text = plain(as_text(report(fight.session.history, EN, Edition(rounds=(2, 2)))))
+    logged = re.findall(r"→ (−[0-9]+)", text)[-1]
+    assert f"HP {logged} / 9" in text.partition("Final state")[2]
+
+
+def test_a_crowds_names_stay_on_the_pages(qapp, play, tmp_path):
+    crowd = (fighter(f"Skeleton of the old crypt {n}", max_hp=5) for n in range(1, 301))
+    heights = []
+    for page in pages(play("klaewyss", *crowd), tmp_path / "r.pdf"):
+        page.extract_text(visitor_text=lambda text, cm, tm, *_: heights.append(mult(tm, cm)[5]))
+    assert min(heights) >= 0
+
+
+@pytest.mark.parametrize(
+    ("step", "line"),
+    [({"do": "note", "text": "12."}, "- 12\\."), ({"do": "roll", "dice": "2 # a\n\n    b"}, "a b")],
+)
+def test_a_note_or_a_comment_is_never_markdowns_own_markup(play, step, line):
+    fight = play("klaewyss")(step.pop("do"), **step)
+    assert line in as_markdown(report(fight.session.history, EN))

@@ -153,3 +153,25 @@ def test_hiding_one_who_was_seen_renumbers_nobody(play):
     fight = play("skeranan", *(fighter(f"Orc {n}", max_breath=5) for n in (1, 2)))("start")
     view = players_view(fight("edit", "Orc 1", hidden=True).session.history, EN)
     assert [each.name for each in view.others] == ["Orc 2"]
+
+
+def test_a_range_of_rounds_numbers_its_cast_and_its_log_alike(play):
+    cast = {**fighter("Orc 1", max_breath=5), "hidden": True}, fighter("Orc 2", max_breath=5)
+    fight = play("skeranan", *cast).start(**{"Orc 1": 1, "Orc 2": 6})("next")("take_cover", "Orc 2")
+    fight("next_round")("edit", "Orc 1", hidden=False)
+    text = as_text(report(fight.session.history, EN, Edition(players=True, rounds=(1, 1))))
+    assert ("Orc 1 takes cover" in text, "Orc 2" in text) == (True, False)
+
+
+def test_a_players_shock_roll_does_not_tell_the_foes_stopping_power(play):
+    gun = {
+        "name": "gun",
+        "kind": "firearm",
+        "skill": 2,
+        "power": 1,
+        "stopping_power": 3,
+        "range": 20,
+    }
+    fight = play("cops", fighter("Foe", weapons=[gun]), fighter("Ann", "party", max_hp=99))("start")
+    fight("next", to="Foe")("shoot", "Foe", target="Ann", distance=1)
+    assert ("needs" in " ".join(fight.log), "needs" in public(fight)) == (True, False)

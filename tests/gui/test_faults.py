@@ -12,7 +12,11 @@ import pytest
 from PySide6.QtWidgets import QProgressDialog
 
 from escarmouche.core import fight_file, step_format
+from escarmouche.core.answers import Answers
+from escarmouche.core.commands import Command
+from escarmouche.core.engine import run
 from escarmouche.core.messages import Refusal
+from escarmouche.core.rescue import rescue
 from escarmouche.core.script import play_step
 from escarmouche.core.session import Session
 from support.killer import kill_often
@@ -139,7 +143,18 @@ def test_a_file_that_cannot_be_opened_says_why_and_is_not_touched(launch, path, 
     )
 
 
-@pytest.mark.parametrize(("fault", "fewest", "most"), [(flip, 39, 39), (cut, 15, 45)])
+def lose_the_root_page(path):
+    patch(path, 2 * 4096, bytes(4096))
+
+
+def undo_then_flip(path):
+    sql(path, "UPDATE fight SET head = 30")
+    flip(path)
+
+
+@pytest.mark.parametrize(
+    ("fault", "fewest", "most"), [(flip, 39, 39), (cut, 15, 45), (undo_then_flip, 26, 26)]
+)
 def test_the_readable_steps_of_a_damaged_file_are_rescued_into_a_new_one(
     launch, path, fault, fewest, most
 ):
@@ -149,6 +164,30 @@ def test_the_readable_steps_of_a_damaged_file_are_rescued_into_a_new_one(
     gm.click(gm.window.notice.button)
     assert fewest <= int(gm.log[-1].split()[1]) <= most
     assert (gm.press("Space").state["active"], path.read_bytes()) == ("Docker 1", before)
+
+
+def test_a_lost_index_page_costs_no_step(path, tmp_path):
+    lose_the_root_page(path)
+    assert rescue(path, tmp_path / "rescued.escarmouche") == 64
+
+
+def test_a_rescue_does_not_stray_onto_a_branch_that_was_left(play, tmp_path):
+    fight = play("skeranan", path=(path := tmp_path / "f.escarmouche"))
+    fight("note", text="kept")("note", text="broken")("undo")("undo")("note", text="abandoned")
+    fight.session.switch(3)
+    patch(path, path.read_bytes().rindex(b"broken"), b"x")
+    rescue(path, tmp_path / "rescued.escarmouche")
+    with closing(Session.open(tmp_path / "rescued.escarmouche")) as session:
+        assert [EN.render(n.message) for step in session.history.steps for n in step.notes] == [
+            "kept"
+        ]
+
+
+def test_a_branch_made_in_another_window_is_noticed(path):
+    with closing(Session.open(path)) as first, closing(Session.open(path)) as second:
+        second.commit([run(second.ruleset, second.fight, Command("next"), Answers(Random(1)))])
+        second.switch(first.history.line[-1].id)
+        assert first.file.has_moved_on()
 
 
 @pytest.mark.parametrize("values", [{"order": ["99"]}, {"phase": "<img>"}, {"__class__": 1}])

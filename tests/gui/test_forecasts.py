@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pytest
 from PySide6.QtTest import QTest
 
@@ -60,3 +62,29 @@ def test_an_encounter_of_the_library_is_simulated_against_the_party(gm):
         "Docker",
         "Marksman",
     ]
+
+
+def test_closing_the_library_ends_its_simulation(gm, qtbot):
+    library = gm.press("Ctrl+L").type("ambush").dialog
+    gm.click(library.simulate)
+    with qtbot.waitSignal(library.destroyed):
+        library.reject()
+    assert multiprocessing.active_children() == []
+
+
+def test_namesakes_on_two_sides_are_counted_apart(at, brawl):
+    gm = at(brawl("edit", "Docker 2", side="party"))
+    assert list(gm.press("F6").dialog.counts) == ["Drake", "Docker (Party)", "Docker (Foes)"]
+
+
+def test_the_odds_keep_their_room_beside_long_alternatives(launch, qtbot):
+    gm = launch(language="fr")
+    gm.click(gm.view.samples[2]).press("Space", "Space").target("Le Notaire")
+    odds_line(gm, qtbot)
+    button = gm.settle().bar.odds.button
+    assert (button.width(), bool(gm.bar.odds.others.text())) == (button.sizeHint().width(), True)
+
+
+def test_a_group_attack_shows_the_odds_of_its_first_attack(at, brawl, qtbot):
+    brawl("edit", "Docker 1", group="d")("edit", "Docker 2", group="d")("next")
+    assert odds_line(at(brawl), qtbot).startswith("Docker 1’s attack: hits")

@@ -141,6 +141,20 @@ def test_three_against_one_asks_the_player_only_for_his_own_rolls(at, street):
     assert "Legs: armour 1, absorbed 1, taken 4" in plain(gm.view.wounds.figure.accessibleName())
 
 
+def test_one_space_too_many_asks_for_a_players_dice_and_rolls_none(at, street):
+    gm = at(street).press("A").target("Ace", "Bo", "Vega", "Cy").press("Return", "Space")
+    before = gm.state
+    assert (gm.press("Space").state, len(gm.asked)) == (before, 3)
+    assert gm.view.header.saved.text() == "C.O.P.S. · action under way"
+
+
+def test_the_contest_is_shown_before_the_damage_is_asked(at, ford):
+    gm = at(ford("edit", "Hero", sheet={"strength": 30})).target("Rat 1").enter("6")
+    assert gm.bar.story.text().startswith("Hero hits Rat 1.")
+    assert [row.caption for row in gm.view.tray.view.throws.rows] == ["Hero", "Rat 1"]
+    assert len([line for line in gm.enter("1").log if line.startswith("Hero hits")]) == 1
+
+
 def test_a_shot_takes_a_count_of_successes_and_then_asks_about_seniority(at, street):
     gm = at(street("edit", "Vega", sheet={"seniority": 1})("next")).target("Bo").enter("0")
     assert gm.asked == ["Ancienneté of Vega: successes to add"]

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
@@ -28,12 +30,59 @@ def on_line(gm, start, label):
 
 
 def test_looking_at_a_line_or_a_round_changes_nothing(gm):
-    state, log = gm.state, gm.log
+    state, log, path = gm.state, gm.log, gm.view.controller.session.file.path
+    saved, journal = path.read_bytes(), gm.view.journal
     assert on_line(gm, "Drake misses", "Go back to this line").state["active"] == "Drake"
-    timeline = gm.view.journal.timeline
-    assert gm.click(timeline, timeline.boxes()[2].center()).log[-1] == "Round 2"
-    assert (gm.click(gm.window.notice.button).state, gm.log) == (state, log)
+    assert gm.click(journal.timeline, journal.timeline.boxes()[2].center()).log[-1] == "Round 2"
+    assert (gm.press("Ctrl+Z").state["round"], journal.looking.isVisible()) == (1, True)
+    assert path.read_bytes() == saved
+    assert (gm.click(journal.back).state, gm.log, journal.looking.isVisible()) == (
+        state,
+        log,
+        False,
+    )
     assert not gm.window.menus.actions["previous_branch"].isEnabled()
+
+
+def test_a_look_reaches_neither_the_players_nor_a_report_nor_a_copy(gm, launch, save_as, tmp_path):
+    on_line(gm, "Drake misses", "Go back to this line").window.toggle_players()
+    assert gm.window.players.view.moment == "Round 3"
+    save_as(tmp_path / "log.txt")
+    gm.window.documents.export(".txt")
+    assert "[ Round 3 ]" in (tmp_path / "log.txt").read_text(encoding="utf-8")
+    save_as(tmp_path / "Session 1.2")
+    gm.window.documents.save_elsewhere()
+    assert launch(tmp_path / "Session 1.2.escarmouche").state["round"] == 3
+
+
+def test_returning_from_a_look_redoes_nothing_that_was_undone(gm):
+    state = gm.press("Ctrl+Z", "Ctrl+Z").state
+    assert on_line(gm, "Drake misses", "Go back to this line").press("Ctrl+End").state == state
+
+
+def test_amending_during_a_look_plays_again_up_to_the_present(gm):
+    on_line(gm, "Drake misses", "Go back to this line").press("Ctrl+M").type("225").press("Return")
+    assert (gm.state["round"], gm.log[4][:10]) == (3, "Drake hits")
+
+
+def test_returning_from_an_amendment_redoes_nothing_that_was_undone(gm):
+    state = gm.press("Ctrl+Z", "Ctrl+Z").state
+    on_line(gm, "Drake misses", "Amend this line…").type("225").press("Return")
+    assert gm.click(gm.window.notice.button).state == state
+
+
+def test_an_amendment_that_changes_nothing_makes_no_branch(gm):
+    on_line(gm, "Drake misses", "Amend this line…").press("Return")
+    assert not gm.window.menus.actions["previous_branch"].isEnabled()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody remove an open file")
+def test_an_amendment_that_cannot_be_saved_stays_told_and_goes_to_the_copy(gm, save_as, tmp_path):
+    gm.view.controller.session.file.path.unlink()
+    on_line(gm, "Drake misses", "Amend this line…").type("225").press("Return")
+    assert "moved or removed" in gm.press("Ctrl+Shift+C").menu("view", "Light").notice
+    save_as(tmp_path / "copy.escarmouche")
+    assert gm.click(gm.window.notice.button).log[4].startswith("Drake hits")
 
 
 def test_acting_from_the_past_keeps_the_future_as_a_branch(gm):

@@ -42,10 +42,10 @@ class Scripted:
 
     def refused(self, do, actor=None, /, **args):
         """The reason, in English, for a step that must be refused and change nothing."""
-        before, head = self.session.fight.copy(), self.session.file.head
+        before, head = self.session.fight.copy(), self.session.file.place.head
         with pytest.raises(Refusal) as caught:
             self(do, actor, **args)
-        assert (self.session.fight, self.session.file.head) == (before, head)
+        assert (self.session.fight, self.session.file.place.head) == (before, head)
         return plain(EN.render(caught.value.message, before.name_of))
 
     def who(self, name):

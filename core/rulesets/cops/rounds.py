@@ -115,7 +115,7 @@ def _declare(table: Table, who: Fighter, stance: Stance) -> None:
         key = "cops.refused.slowed" if by_shock else "cops.refused.phase"
         table.require(
             stance.phase >= earliest,
-            say(key, who=who.ref, phase=earliest, reflexes=who.sheet.reflexes),
+            say(key, who=who.ref, phase=say(f"cops.phase.{earliest}"), reflexes=who.sheet.reflexes),
         )
         table.change(who, phase=stance.phase)
     table.change(who, attitude=stance.attitude or who.status.attitude)

@@ -63,6 +63,7 @@ KLAEWYSS = Ruleset(
     odds=odds.odds,
     variants=odds.variants,
     choose=tactics.choose,
+    away=lambda who: who.status.position == "escaped",
     usual_attack=tactics.usual_attack,
     carried=lambda who: {"hp": who.status.hp, "out": not who.status.hp},
 )

@@ -10,7 +10,7 @@ from escarmouche.core.commands import ActorForm, Ref
 from escarmouche.core.conditions import modifiers
 from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.dice.notation import d6, parse
-from escarmouche.core.events import Strike, Throw
+from escarmouche.core.events import Noted, Strike, Throw
 from escarmouche.core.messages import Message, Refusal, Sum, Term, add_up, say
 from escarmouche.core.questions import Choice, Key, Roll
 from escarmouche.core.rulesets.klaewyss import budget, wounds
@@ -98,6 +98,9 @@ def resolve(table: Table, who: Fighter, form: Attack) -> None:
             )
             table.note(message, outcome.contest, throws=[*throws, outcome.throw], strikes=[missed])
             throws = []
+    if victims:
+        struck = say("klaewyss.log.struck", actor=who.ref, targets=tuple(v.ref for v in victims))
+        table.so_far = [Noted(struck, throws=(*throws, *(defended[v.id].throw for v in victims)))]
     damages = table.roll_all([damage_roll(who, victim, weapon) for victim in victims])
     for victim, damage in zip(victims, damages, strict=True):
         share = form.targets[victim.id]

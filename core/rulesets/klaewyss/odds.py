@@ -53,7 +53,9 @@ def variants(explorer: Explorer, command: Command) -> Iterator[Variant]:
         else ()
     ):
         shares = dict(zip(targets, (b - a for a, b in pairwise((0, *cuts, total))), strict=True))
-        label = tuple(say("stat", label=Who(who), value=count) for who, count in shares.items())
+        label = tuple(
+            say("klaewyss.odds.share", who=Who(who), count=count) for who, count in shares.items()
+        )
         yield Variant(label, replace(command, args={**command.args, "targets": shares}))
 
 
