@@ -34,9 +34,12 @@ def apply_settings(settings: Settings, language: str | None = None) -> Look:
     look = Look(catalogue(language), colours, system)
     room = app.primaryScreen().availableSize()
     most = min(room.width() / SMALLEST.width(), room.height() / SMALLEST.height()) / look.scale
-    look = Look(look.words, colours, system, min(settings.zoom, max(1, most)))
-    if settings.zoom != 1 or app.font() != system:
-        app.setFont(system if settings.zoom == 1 else look.font())
+    # A small screen that the system magnifies has pixels to spare, so the text may shrink to fit.
+    least = max(0.7, 1 / app.primaryScreen().devicePixelRatio())
+    zoom = min(settings.zoom, max(least, most))
+    look = Look(look.words, colours, system, zoom)
+    if zoom != 1 or app.font() != system:
+        app.setFont(system if zoom == 1 else look.font())
     return look
 
 

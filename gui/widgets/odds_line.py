@@ -12,7 +12,7 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from escarmouche.core.commands import Command
-from escarmouche.core.messages import Message, Refusal, Text, Who, say
+from escarmouche.core.messages import Message, Refusal, Text, Who, mentions, say
 from escarmouche.gui.composer import Composer
 from escarmouche.gui.look import SMALL, Look
 from escarmouche.gui.sliced import Sliced, Tick
@@ -156,7 +156,11 @@ class OddsDetails(QWidget):
         for label, odds in line.found:
             if odds.success is not None:
                 bars.append((line.word(label), odds.success, words.percent(odds.success), "good"))
+            named = set(mentions(label)) & odds.risks.keys()
             for who, risk in odds.risks.items():
+                if named and who not in named and risk == line.found[0][1].risks.get(who):
+                    # Another target's choice, which changes nothing for this one.
+                    continue
                 name = say("odds.on", label=label, who=Who(who)) if len(odds.risks) > 1 else label
                 text = risk.text(words, "odds.brief")
                 bars.append(

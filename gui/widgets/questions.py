@@ -112,14 +112,17 @@ class QuestionRow(QWidget):
     def _arrange(self) -> None:
         px, height = self._look.px, self.height()
         options = [button for button in self.options if not button.isHidden()]
-        needed = sum(b.sizeHint().width() + px(4) for b in options) or self.faces.width() + px(56)
+        # Short of room, the faces to click give way to the field.
+        faces = self.faces.width() if self.width() - self.faces.width() >= px(190) else 0
+        self.faces.setVisible(faces > 0)
+        needed = sum(b.sizeHint().width() + px(4) for b in options) or faces + px(92)
         left = min(
             px(190 if self.width() < px(600) else 270),
             max(px(90), min(self.width() * 2 // 5, self.width() - needed - px(8))),
         )
         self.title.setGeometry(0, 0, left - px(4), height // 2 + 1)
         self.detail.setGeometry(0, height // 2 + 1, left - px(4), height // 2 - 1)
-        self.field.setGeometry(left, 0, self.width() - left - self.faces.width() - px(5), height)
+        self.field.setGeometry(left, 0, self.width() - left - faces - px(5), height)
         self.faces.move(self.width() - self.faces.width(), 0)
         for button in options:
             button.setGeometry(left, 0, button.sizeHint().width(), height)
