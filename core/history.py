@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from escarmouche.core import fold
@@ -24,14 +24,15 @@ class Step:
     time: str
     #: The command and its answers, as JSON. It is read only to amend.
     command: str
+    round_begun: int | None = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        number = next(filter(None, map(_round_of, self.events)), None)
+        object.__setattr__(self, "round_begun", number)
 
     @property
     def notes(self) -> Iterator[Noted]:
         return (event for event in self.events if isinstance(event, Noted))
-
-    @property
-    def round_begun(self) -> int | None:
-        return next(filter(None, map(_round_of, self.events)), None)
 
 
 def _round_of(event: Event) -> int | None:

@@ -44,7 +44,10 @@ class Sum:
 
     @property
     def total(self) -> int:
-        return sum([term.value for term in self.terms])
+        total = 0
+        for term in self.terms:
+            total += term.value
+        return total
 
 
 #: Anything that can be shown. A `str` is a user's own text and a tuple is a list.

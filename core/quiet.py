@@ -53,6 +53,8 @@ class QuietTable(Table[Any, Any, Any, Any]):
 
     def _put(self, owner: object, part: Part, values: dict[str, Any]) -> None:
         old = getattr(owner, part)
+        if values.items() <= old.__dict__.items():
+            return
         # What `model_copy` does, at a fifth of its cost: this is the hottest line of a simulation.
         new = object.__new__(type(old))
         _set(new, "__dict__", old.__dict__ | values)

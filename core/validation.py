@@ -138,7 +138,11 @@ def distinct_names(items: tuple[N, ...]) -> tuple[N, ...]:
 
 
 def find_named(items: Iterable[N], name: str) -> N | None:
-    return next((item for item in items if item.name.casefold() == name.casefold()), None)
+    wanted = name.casefold()
+    for item in items:
+        if item.name.casefold() == wanted:
+            return item
+    return None
 
 
 def weapon_named(weapons: Sequence[N], name: str) -> N:

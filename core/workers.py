@@ -1,5 +1,6 @@
 """Shares simulations out among the cores, in other processes."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -61,6 +62,9 @@ class Workers:
 def _step_back() -> None:
     """A worker yields to the window, and leaves Ctrl+C to its parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The rules make no cycles, and all that is loaded by now is there to stay.
+    gc.freeze()
+    gc.set_threshold(50_000)
     if hasattr(os, "nice"):
         os.nice(5)
 

@@ -31,6 +31,8 @@ class Application(QApplication):
 def application() -> Application:
     app = QApplication.instance() or Application(["escarmouche"])
     assert isinstance(app, Application)
+    # A full collection costs several frames, so it comes ten times less often than by default.
+    gc.set_threshold(700, 10, 100)
     app.setApplicationName("Escarmouche")
     app.setDesktopFileName("escarmouche")
     app.setWindowIcon(QIcon(str(ICONS / "escarmouche.svg")))

@@ -71,7 +71,7 @@ class Outcome:
 
     @property
     def faces(self) -> tuple[int, ...]:
-        return tuple(die.face for die in self.dice)
+        return tuple([die.face for die in self.dice])
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -80,7 +80,7 @@ class Outcome:
         if not faces:
             return (Term(self.total, say("term.dice")),)
         if sum(faces) == self.total:
-            return tuple(Term(face) for face in faces)
+            return tuple(map(Term, faces))
         return (Term(self.total, say("term.faces", faces=faces)),)
 
 
