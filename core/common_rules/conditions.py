@@ -1,13 +1,18 @@
-"""Conditions: their modifiers and their durations. These are our rulings in every game."""
+"""Conditions: their modifiers, effects and durations. These are our rulings in every game."""
 
 from collections.abc import Callable
 from math import inf
 
-from escarmouche.core.fight.events import Style
+from escarmouche.core.dice.expression import Outcome
+from escarmouche.core.dice.notation import parse
+from escarmouche.core.fight.events import Style, Throw
+from escarmouche.core.fight.questions import CONDITION_ROLL
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, Condition, RollKind
-from escarmouche.core.table.table import AnyTable
+from escarmouche.core.fight.table_rules import ConditionTerms, Modifiers
+from escarmouche.core.table.ruleset import Harm
+from escarmouche.core.table.table import AnyTable, roll_for
 from escarmouche.core.validation.models import find_named
-from escarmouche.core.words.messages import Message, Refusal, Term, Text, Who, say
+from escarmouche.core.words.messages import Message, Refusal, Sum, Term, Text, Who, say
 
 CONDITION_LIMIT = 200
 
@@ -33,6 +38,29 @@ def lasting(fight: AnyFight, name: str, rounds: int) -> Condition:
     return Condition(name=name, until="rounds", last_round=for_rounds(fight, rounds))
 
 
+def from_terms(
+    fight: AnyFight, who: AnyCombatant, terms: ConditionTerms, anchor: str | None = None
+) -> Condition:
+    """Make the condition that starts now for him. It counts his own turns, or those of `anchor`."""
+    on_a_turn = terms.duration in ("turn_start", "turn_end")
+    return Condition(
+        modifiers=Modifiers(**{kind: getattr(terms, kind) for kind in Modifiers.model_fields}),
+        until=terms.duration,
+        last_round=for_rounds(fight, terms.rounds) if terms.rounds else None,
+        anchor=(anchor or who.id) if on_a_turn else None,
+        **terms.model_dump(include={"name", "public", "harm", "heal", "kind"}),
+    )
+
+
+def is_public(who: AnyCombatant, condition: Condition) -> bool:
+    return who.profile.player if condition.public is None else condition.public
+
+
+def acting(who: AnyCombatant) -> list[Condition]:
+    """List his conditions that harm or heal."""
+    return [condition for condition in who.profile.conditions if condition.harm or condition.heal]
+
+
 def inflict(
     table: AnyTable, who: AnyCombatant, condition: Condition, style: Style = "line"
 ) -> None:
@@ -45,9 +73,9 @@ def inflict(
         condition = condition.patched(duration)
     others = [each for each in who.profile.conditions if each is not held]
     _set_conditions(table, who, (*others, condition))
-    table.note(
-        say("log.condition", who=who.ref, name=condition.name), *describe(condition), style=style
-    )
+    if table.keeps_log:
+        line = say("log.condition", who=who.ref, name=condition.name)
+        table.note(line, *describe(condition), style=style)
 
 
 def lift(table: AnyTable, who: AnyCombatant, condition: Condition) -> None:
@@ -58,6 +86,8 @@ def lift(table: AnyTable, who: AnyCombatant, condition: Condition) -> None:
 
 
 def turn_begins(table: AnyTable, anchor: str) -> None:
+    if table.fight[anchor].profile.conditions:
+        _harm_and_heal(table, table.fight[anchor])
     _expire(table, lambda c: c.until == "turn_start" and c.anchor == anchor)
     for who in table.fight.combatants.values():
         held = who.profile.conditions
@@ -81,7 +111,7 @@ def round_ends(table: AnyTable) -> None:
 
 
 def describe(condition: Condition) -> list[Text]:
-    """List its duration, its modifiers, and whether the GM has shown or hidden it."""
+    """List its duration, its effects, and whether the GM has shown or hidden it."""
     parts: list[Text] = []
     if condition.last_round is not None:
         parts.append(say("condition.until_round", round=condition.last_round))
@@ -90,6 +120,9 @@ def describe(condition: Condition) -> list[Text]:
     for kind, value in condition.modifiers:
         if value:
             parts.append(say("condition.modifier", kind=say(f"modifier.{kind}"), value=value))
+    if condition.harm or condition.heal:
+        key = "condition.harms" if condition.harm else "condition.heals"
+        parts.append(say(key, dice=condition.harm or condition.heal))
     if condition.public is not None:
         parts.append(say("visibility.public" if condition.public else "visibility.secret"))
     return parts
@@ -102,6 +135,37 @@ def badge_text(fight: AnyFight, condition: Condition) -> Message | str:
     if condition.anchor is not None:
         return say("condition.badge_turn", name=condition.name, who=Who(condition.anchor))
     return condition.name
+
+
+def _harm_and_heal(table: AnyTable, who: AnyCombatant) -> None:
+    """His conditions act once a round, as his turn begins. One who is out has no turn."""
+    held, number = acting(who), table.fight.turn.round
+    if not held or who.status.out or who.profile.hazard or who.status.conditions_acted == number:
+        return
+    table.change_part(who, "status", {"conditions_acted": number})
+    rolls = {c: roll_for(who, CONDITION_ROLL + c.name, parse(c.harm or c.heal)) for c in held}
+    table.ask_together([roll for roll in rolls.values() if roll.dice.count])
+    for condition, roll in rolls.items():
+        outcome = table.roll(roll) if roll.dice.count else roll.dice.read(())
+        if table.keeps_log:
+            _note_effect(table, who, condition, outcome)
+        if outcome.total > 0 and condition.harm:
+            harm = Harm(outcome.total, condition.kind, armour=False, improvised=False)
+            table.ruleset.harm(table, who, harm)
+        elif outcome.total > 0:
+            table.ruleset.heal(table, who, outcome.total, condition.kind)
+
+
+def _note_effect(
+    table: AnyTable, who: AnyCombatant, condition: Condition, outcome: Outcome
+) -> None:
+    key = "log.public_condition_acts" if is_public(who, condition) else "log.condition_acts"
+    dice = say("change.value", field=condition.harm or condition.heal, value=Sum(outcome.terms))
+    table.note(
+        say(key, who=who.ref, name=condition.name),
+        dice if outcome.dice else None,
+        throws=[Throw(condition.name, outcome.dice, outcome.total)] if outcome.dice else [],
+    )
 
 
 def _end_of(fight: AnyFight, condition: Condition) -> tuple[float, float]:

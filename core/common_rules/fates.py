@@ -1,10 +1,12 @@
 """Going out of the fight, through harm or for another reason, and coming back into it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, get_args
 
 from escarmouche.core.fight.display import Badge
-from escarmouche.core.fight.state import AnyCombatant, BaseStatus, Fate, GivenFate
+from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Fate, GivenFate
+from escarmouche.core.table.formulas import FormulaFault
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.table import AnyTable, status_changer
 from escarmouche.core.words.messages import Text, say
@@ -13,9 +15,12 @@ GIVEN: tuple[GivenFate, ...] = get_args(GivenFate)
 change = status_changer(BaseStatus)
 
 
-def fate_of(ruleset: Ruleset, who: AnyCombatant) -> Fate | None:
+def fate_of(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Fate | None:
     """Say why he is out. One whom the GM has set out with no reason has no fate."""
-    by_harm = ruleset.beaten(who)
+    by_harm = None
+    # A table's rule that cannot be worked out refuses the next blow. It must not stop the display.
+    with suppress(FormulaFault):
+        by_harm = ruleset.beaten(fight, who)
     if by_harm == "dead":
         return by_harm
     return (who.status.fate or by_harm) if who.status.out else None
@@ -60,11 +65,12 @@ def give(table: AnyTable, who: AnyCombatant, fate: GivenFate) -> None:
 
 def lift(table: AnyTable, who: AnyCombatant) -> None:
     """Take back the fate that he was given. His wounds may still keep him out."""
-    if table.ruleset.beaten(who) and has_given_fate(who):
+    beaten = table.ruleset.beaten(table.fight, who)
+    if beaten and has_given_fate(who):
         change(table, who, fate="wounds")
         table.note(say("log.still_out", who=who.ref))
     elif who.status.out:
-        table.require(not table.ruleset.beaten(who), "refused.heal_first", who=who.ref)
+        table.require(not beaten, "refused.heal_first", who=who.ref)
         change(table, who, fate=None)
         get_up(table, who)
     table.ruleset.after_fate(table, who)

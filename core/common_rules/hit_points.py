@@ -79,7 +79,8 @@ class HitPoints:
     def heal(self, table: AnyTable, who: HasHitPoints, amount: int, kind: str) -> None:
         before = who.status.hp
         regain(table, who, amount)
-        table.note(say("log.healed", who=who.ref), change_text(who, before), style="gm")
+        if table.keeps_log:
+            table.note(say("log.healed", who=who.ref), change_text(who, before), style="gm")
         self.review(table, who, before)
 
     def amend(self, table: AnyTable, who: HasHitPoints, index: int, severity: int | None) -> None:

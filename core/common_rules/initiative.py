@@ -1,4 +1,4 @@
-"""Initiative, for the games that add bonuses to 1d6 and play in order of the totals."""
+"""Initiative, for the games that roll it and play in order of the totals."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from typing import Any, TypeAlias
 from escarmouche.core.common_rules import turns
 from escarmouche.core.common_rules.card import status_edit
 from escarmouche.core.common_rules.conditions import modifiers
-from escarmouche.core.dice.notation import d6
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.display import OrderRow
 from escarmouche.core.fight.events import Throw
 from escarmouche.core.fight.questions import Key
 from escarmouche.core.fight.state import AnyFight, BaseStatus, Combatant
+from escarmouche.core.table.formulas import Slot
 from escarmouche.core.table.table import AnyTable, roll_for, status_changer
 from escarmouche.core.validation.models import Tally
 from escarmouche.core.words.messages import Refusal, Term, say
@@ -28,26 +28,30 @@ _change = status_changer(InitiativeStatus)
 
 @dataclass(frozen=True)
 class Initiative:
-    """A game's initiative: the terms added to the die, and the score that breaks a tie."""
+    """A game's initiative: its formula, the score that breaks a tie, and what is added on top."""
 
-    bonuses: Callable[[Any], list[Term]]
+    slot: Slot
     tie_break: Callable[[Any], int]
+    bonuses: Callable[[Any], list[Term]] = lambda who: []
 
     def rank(self, who: HasInitiative) -> tuple[int, int]:
         return -(who.status.initiative or 0), -self.tie_break(who)
 
     def roll(self, table: AnyTable, combatants: Sequence[HasInitiative]) -> None:
-        # Our ruling: a group shares the roll of its first member.
-        firsts: dict[str, HasInitiative] = {}
-        rollers = [
-            firsts.setdefault(who.profile.group, who) if who.profile.group else who
-            for who in combatants
-        ]
-        rolls = {who.id: roll_for(who, "initiative", d6(1)) for who in rollers}
+        formulas = [self.slot.fill(table.options, who) for who in combatants]
+        # Our ruling: a group shares the roll of its first member, if they roll the same dice.
+        firsts: dict[tuple[str, str], HasInitiative] = {}
+        rollers, rolls = [], {}
+        for who, formula in zip(combatants, formulas, strict=True):
+            group, dice = who.profile.group, formula.dice
+            rollers.append(firsts.setdefault((group, dice.text), who) if group else who)
+            if rollers[-1] is who:
+                rolls[who.id] = roll_for(who, "initiative", dice)
         outcomes = dict(zip(rolls, table.roll_all(list(rolls.values())), strict=True))
-        for who, roller in zip(combatants, rollers, strict=True):
+        for who, formula, roller in zip(combatants, formulas, rollers, strict=True):
             die = outcomes[roller.id]
-            score = Total(die, *self.bonuses(who), *modifiers(who, "initiative", "any"))
+            added = *self.bonuses(who), *modifiers(who, "initiative", "any")
+            score = Total(formula.result(die), *added)
             _change(table, who, initiative=score.total)
             if table.keeps_log:
                 throw = Throw(who.ref, die.dice, score.total, say("throw.initiative"))

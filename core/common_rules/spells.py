@@ -6,7 +6,7 @@ from typing import Annotated
 
 import pydantic
 
-from escarmouche.core.common_rules import amounts, conditions
+from escarmouche.core.common_rules import amounts, conditions, turns
 from escarmouche.core.common_rules.amounts import PositiveOrDice, amount_field
 from escarmouche.core.fight.commands import ActorForm, Ref
 from escarmouche.core.fight.events import Throw
@@ -29,6 +29,8 @@ class SpellForm(ActorForm):
 def target_of(fight: AnyFight, form: SpellForm) -> AnyCombatant | None:
     if form.target is None and form.effect != "note":
         raise Refusal(say("invalid.missing"), field=("target",))
+    if form.target and form.effect != "note":
+        turns.require_no_hazard(fight[form.target])
     return fight[form.target] if form.target else None
 
 

@@ -8,7 +8,7 @@ def default_target(
     ruleset: Ruleset, fight: AnyFight, who: AnyCombatant, last: str | None
 ) -> str | None:
     """Propose his last target, or else the first foe that he can reach. The hidden come last."""
-    standing = [each for each in fight.standing if each is not who]
+    standing = [each for each in fight.fighting if each is not who]
     in_reach = [each for each in standing if ruleset.reaches(fight, who, each)]
     if any(each.id == last for each in in_reach):
         return last

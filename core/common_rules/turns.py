@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from escarmouche.core.common_rules import conditions
+from escarmouche.core.common_rules import conditions, counters
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.table.table import AnyTable, change_turn
 from escarmouche.core.words.messages import Refusal, say
@@ -28,9 +28,15 @@ def require_turn(table: AnyTable, who: AnyCombatant) -> None:
     table.require(table.fight.turn.active == who.id, "refused.not_his_turn", who=who.ref)
 
 
+def require_no_hazard(target: AnyCombatant) -> None:
+    if target.profile.hazard:
+        raise Refusal(say("refused.hazard", who=target.ref))
+
+
 def require_target(table: AnyTable, attacker: AnyCombatant, target: AnyCombatant) -> None:
     """Anyone else who still stands can be targeted, whatever his side."""
     table.require(target is not attacker, "refused.own_target", who=attacker.ref)
+    require_no_hazard(target)
     require_standing(table, target)
 
 
@@ -94,6 +100,8 @@ def open_round(table: AnyTable, phase: str) -> None:
         conditions.round_ends(table)
     number = table.fight.turn.round + 1
     change_turn(table, round=number, phase=phase, active=None, acted=())
+    for who in table.fight.combatants.values():
+        counters.refill(table, who, "round")
     if table.keeps_log:
         table.note(say("log.round", round=number), style="round")
 
@@ -122,9 +130,13 @@ def sits_out(table: AnyTable, who: AnyCombatant) -> bool:
     return surprised or who.status.out
 
 
-def open_turn(table: AnyTable, who: AnyCombatant) -> None:
+def open_turn(table: AnyTable, who: AnyCombatant) -> bool:
+    """Give him the turn, and say whether he has it: a poison may put him out as it begins."""
     change_turn(table, active=who.id)
     conditions.turn_begins(table, who.id)
+    if who.status.out:
+        close_turn(table)
+    return not who.status.out
 
 
 def waiting(fight: AnyFight) -> list[AnyCombatant]:
@@ -136,7 +148,6 @@ def waiting(fight: AnyFight) -> list[AnyCombatant]:
 def open_next_turn(table: AnyTable) -> AnyCombatant | None:
     """Give the turn to the first who has not acted, if there is one."""
     for who in waiting(table.fight):
-        if not sits_out(table, who):
-            open_turn(table, who)
+        if not sits_out(table, who) and open_turn(table, who):
             return who
     return None

@@ -1,10 +1,10 @@
 """The exact chance of each outcome of a roll, told apart only as far as the rule reads it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
 
 from escarmouche.core.dice.expression import (
@@ -34,9 +34,11 @@ def outcomes(dice: Expression, *, faces: bool) -> tuple[tuple[Outcome, float], .
         return tuple(
             (Outcome(total), chance) for total, chance in sorted(_totals(dice.root).items())
         )
-    if not isinstance(dice.root, Pool) or dice.root.reroll:
+    if any(pool.reroll for pool in dice.pools):
         raise TooMany
-    return tuple(_hands(dice.root))
+    if isinstance(dice.root, Pool):
+        return tuple(_hands(dice.root))
+    return tuple(_hands_of_each_pool(dice))
 
 
 def combined(first: Chances, second: Chances, operation: Callable[[int, int], int]) -> Chances:
@@ -108,3 +110,12 @@ def _hands(pool: Pool) -> list[tuple[Outcome, float]]:
         orders = most_orders // prod(map(factorial, Counter(hand).values()))
         hands.append((dice.read(hand), orders * prod(weights[face] for face in hand) / every))
     return hands
+
+
+def _hands_of_each_pool(dice: Expression) -> Iterator[tuple[Outcome, float]]:
+    hands = [_hands(pool) for pool in dice.pools]
+    if prod(map(len, hands)) > _MOST_WORK // 6:
+        raise TooMany
+    for together in product(*hands):
+        faces = [face for outcome, _ in together for face in outcome.faces]
+        yield dice.read(faces), prod(chance for _, chance in together)

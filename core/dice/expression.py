@@ -28,6 +28,8 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.floordiv,
+    "min": min,
+    "max": max,
 }
 
 Mark = Literal["", "low", "high", "success", "dropped"]
@@ -258,3 +260,28 @@ def _totals(node: Node) -> Collection[int]:
 
 def _ends(totals: Collection[int]) -> tuple[int, int]:
     return (totals[0], totals[-1]) if isinstance(totals, range) else (min(totals), max(totals))
+
+
+def written(node: Node) -> str:
+    """Write dice as notation."""
+    if isinstance(node, int):
+        return str(node) if node >= 0 else f"({node})"
+    if isinstance(node, Pool):
+        return "".join(
+            (
+                f"{node.count}d{'F' if node.sides == FATE else node.sides}",
+                f"r{node.reroll}" if node.reroll else "",
+                "!" if node.explodes else "",
+                "{}{}".format(*node.select) if node.select else "",
+                "cs{}{}".format(*node.success) if node.success else "",
+            )
+        )
+    if node.sign in ("min", "max"):
+        return f"{node.sign}({written(node.left)}, {written(node.right)})"
+    left = written(node.left) if node.sign in "+-" else _bracketed(node.left)
+    return f"{left}{node.sign}{_bracketed(node.right)}"
+
+
+def _bracketed(node: Node) -> str:
+    is_arithmetic = isinstance(node, Operation) and node.sign not in ("min", "max")
+    return f"({written(node)})" if is_arithmetic else written(node)

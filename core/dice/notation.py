@@ -1,9 +1,12 @@
 """Reads dice notation whole, or refuses it and points at the place."""
 
 import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Generic, TypeVar
 
 from pydantic import AfterValidator
 
@@ -27,10 +30,12 @@ NESTING_LIMIT = 20
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "÷": "/"})
 _DICE = r"([0-9]*)\s*d\s*([0-9]+|%|f)"
 # A star that no operand follows is Klaewyss's D3*, not a product.
-_STARRED = r"([0-9]*)\s*d\s*3\s*\*(?!\s*[0-9d(])"
+_STARRED = r"([0-9]*)\s*d\s*3\s*\*(?!\s*(?:[0-9d(@]|m(?:in|ax)))"
 # An x multiplies before a plain number only. Before dice, some tools repeat the roll.
 _TIMES_OR_OVER = r"[*/]|x(?=\s*[0-9]++(?!\s*d))"
 _CHAT_COMMAND = r"/r(?:oll)?"
+Tree = TypeVar("Tree")
+
 LABEL = r"\[[^\[\]]*\]"
 COMMENT = r"#[\s\S]*"
 
@@ -48,16 +53,16 @@ def parse(text: str) -> Expression:
     if not text.strip():
         raise Refusal(say("dice.empty"))
     try:
-        return Expression(text.strip(), _Parser(text).whole())
+        return Expression(text.strip(), _Notation(text).whole())
     except conflicts.Conflict as conflict:
-        raise _fault(text, conflict.position, conflict.reason(text, is_notation)) from None
+        raise fault_at(text, conflict.position, conflict.reason(text, is_notation)) from None
 
 
 def is_notation(text: str) -> bool:
     if len(text) > LENGTH_LIMIT:
         return False
     try:
-        _Parser(text).whole()
+        _Notation(text).whole()
     except (Refusal, conflicts.Conflict):
         return False
     return True
@@ -74,7 +79,7 @@ def starred(count: int) -> Expression:
     return parse("+".join([f"{sixes}D6"] * bool(sixes) + ["1D3"] * odd))
 
 
-class _Parser:
+class Parser(ABC, Generic[Tree]):
     """A recursive descent parser, with one method for each line of this grammar.
 
     whole   = ["/r" | "/roll"] sum [comment]
@@ -83,6 +88,8 @@ class _Parser:
     signed  = ["+" | "-"] factor
     factor  = ("(" sum ")" | starred dice | pool | number) [label]
     pool    = dice [reroll] {"!" | selection | success count}
+
+    `Tree` is what a subclass builds besides plain dice and numbers.
     """
 
     def __init__(self, text: str) -> None:
@@ -92,19 +99,25 @@ class _Parser:
         self.depth = 0
         self.dice = 0
 
-    def whole(self) -> Node:
+    @abstractmethod
+    def operation(self, sign: str, left: Node | Tree, right: Node | Tree) -> Node | Tree: ...
+
+    def whole(self) -> Node | Tree:
         self.take(_CHAT_COMMAND)
         node = self.sum()
         if comment := self.take(COMMENT):
             conflicts.check_comment(self.text, comment.start(), after_dice=self.dice > 0)
-        if self.text[self.position :].strip():
-            raise self.unexpected()
+        self.require_end()
         return node
 
-    def sum(self) -> Node:
+    def require_end(self) -> None:
+        if self.text[self.position :].strip():
+            raise self.unexpected()
+
+    def sum(self) -> Node | Tree:
         if self.text.startswith("+", self.next_character()):
             raise self.unexpected()
-        terms: list[tuple[str, Node]] = []
+        terms: list[tuple[str, Node | Tree]] = []
         starred_at, starred = 0, 0
         sign = "+"
         while True:
@@ -124,38 +137,31 @@ class _Parser:
             terms.insert(starred_at, ("+", _paired(starred)))
         node = terms[0][1]
         for sign, term in terms[1:]:
-            node = Operation(sign, node, term)
+            node = self.operation(sign, node, term)
         return node
 
-    def product(self) -> Node:
+    def product(self) -> Node | Tree:
         node = self.signed()
         while sign := self.take(_TIMES_OR_OVER):
-            node = Operation("/" if sign[0] == "/" else "*", node, self.signed())
+            node = self.operation("/" if sign[0] == "/" else "*", node, self.signed())
         if times := self.take(r"x(?=\s*[-0-9d(])"):
             raise self.fault(times.start(), "dice.times")
         return node
 
-    def signed(self) -> Node:
+    def signed(self) -> Node | Tree:
         sign = self.take(r"[-+]")
         node = self.factor()
-        return Operation("-", 0, node) if sign and sign[0] == "-" else node
+        return self.operation("-", 0, node) if sign and sign[0] == "-" else node
 
-    def factor(self) -> Node:
-        node: Node
+    def factor(self) -> Node | Tree:
+        node: Node | Tree
         if opening := self.take(r"\("):
-            self.depth += 1
-            if self.depth > NESTING_LIMIT:
-                raise self.fault(opening.start(), "dice.too_deep", limit=NESTING_LIMIT)
-            node = self.sum()
-            if not self.take(r"\)"):
-                if self.text[self.position :].strip():
-                    raise self.unexpected()
-                raise self.fault(opening.start(), "dice.unclosed")
-            self.depth -= 1
+            with self.bracket(opening.start()):
+                node = self.sum()
         elif starred := self.take(_STARRED):
             node = _paired(self.counted(starred))
         elif dice := self.take(_DICE):
-            node = self.pool(dice)
+            node = self.pool_options(Pool(self.counted(dice), self.sides(dice)))
         elif number := self.take(r"[0-9]+"):
             node = int(number[0])
         else:
@@ -163,12 +169,23 @@ class _Parser:
         self.label()
         return node
 
+    @contextmanager
+    def bracket(self, opening: int) -> Iterator[None]:
+        """Read what stands between the bracket at this position and the one that closes it."""
+        self.depth += 1
+        if self.depth > NESTING_LIMIT:
+            raise self.fault(opening, "dice.too_deep", limit=NESTING_LIMIT)
+        yield
+        if not self.take(r"\)"):
+            self.require_end()
+            raise self.fault(opening, "dice.unclosed")
+        self.depth -= 1
+
     def label(self) -> None:
         if label := self.take(LABEL):
             conflicts.check_label(self.text, label.start())
 
-    def pool(self, dice: re.Match[str]) -> Pool:
-        pool = Pool(self.counted(dice), self.sides(dice))
+    def pool_options(self, pool: Pool) -> Pool:
         if found := self.take(r"r\s*([0-9]+)"):
             if pool.sides == FATE or pool.sides == 1 or int(found[1]) not in pool.faces:
                 raise self.fault(found.start(), "dice.reroll")
@@ -223,10 +240,15 @@ class _Parser:
         return self.fault(start, "dice.unexpected", found=shown(self.original[start:].split()[0]))
 
     def fault(self, position: int, key: str, **args: Text) -> Refusal:
-        return _fault(self.original, position, say(key, **args))
+        return fault_at(self.original, position, say(key, **args))
 
 
-def _fault(text: str, position: int, reason: Text) -> Refusal:
+class _Notation(Parser[Node]):
+    def operation(self, sign: str, left: Node, right: Node) -> Node:
+        return Operation(sign, left, right)
+
+
+def fault_at(text: str, position: int, reason: Text) -> Refusal:
     return Refusal(say("dice.at", text=shown(text), position=position + 1, reason=reason))
 
 

@@ -2,9 +2,19 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Protocol
 
-from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.words.messages import Sum, Term, say
+
+
+class Summed(Protocol):
+    """A roll, a total or a formula's result: a number that can be broken down."""
+
+    @property
+    def total(self) -> int: ...
+
+    @property
+    def terms(self) -> tuple[Term, ...]: ...
 
 
 class Total:
@@ -12,7 +22,7 @@ class Total:
 
     __slots__ = ("_parts", "total")
 
-    def __init__(self, *parts: "Term | Outcome | Total") -> None:
+    def __init__(self, *parts: Term | Summed) -> None:
         self._parts = parts
         total = 0
         for part in parts:

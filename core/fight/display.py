@@ -168,8 +168,9 @@ def side_name(side: str) -> Message | str:
 
 def outcome_of(fight: AnyFight) -> tuple[Message, ...]:
     """Say how many of each side still stand."""
-    members = Counter(who.profile.side for who in fight.combatants.values())
-    down = Counter(who.profile.side for who in fight.combatants.values() if who.status.out)
+    fighters = [who for who in fight.combatants.values() if not who.profile.hazard]
+    members = Counter(who.profile.side for who in fighters)
+    down = Counter(who.profile.side for who in fighters if who.status.out)
     return tuple(
         say("report.standing", side=side_name(side), standing=total - down[side], total=total)
         for side in fight.sides

@@ -84,6 +84,12 @@ class Offer:
     at_once: bool = False
     #: Two of its fields, shown as the rows and columns of a grid. A click there plays it at once.
     grid: tuple[str, str] | None = None
+    #: For an offer that the user has named, such as an ability: it has no entry in the catalogue.
+    label: str = ""
+
+    @property
+    def title(self) -> Text:
+        return self.label or say(f"{self.name}.label")
 
     def shown_fields(self, values: Mapping[str, Any]) -> list[Field]:
         return [f for f in self.fields if not f.when or values.get(f.when[0]) in f.when[1]]

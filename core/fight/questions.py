@@ -12,6 +12,10 @@ from escarmouche.core.words.messages import Refusal, Text, say
 Reading = Literal["faces", "total", "successes"]
 
 
+#: Starts the `what` of the roll of a condition that harms or heals. Its name follows.
+CONDITION_ROLL = "condition "
+
+
 class Key(NamedTuple):
     """The name of an answer: whom it concerns, what it is, and against whom if that matters.
 

@@ -5,27 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar
 
-from escarmouche.core.validation.models import Bonus, Label, Model, Name, Notes, Portrait
+from pydantic import Field
+
+from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet, Dose, Duration, Modifiers
+from escarmouche.core.validation.models import Amount, Label, Model, Name, Notes, Portrait
 from escarmouche.core.words.messages import Who
 
 PARTY = "party"
 FOES = "foes"
 
 RollKind = Literal["attack", "defence", "initiative", "damage", "any"]
-Duration = Literal["removed", "rounds", "turn_start", "turn_end"]
 #: The reasons for which the GM takes someone out of the fight. Healing lifts none of them.
 GivenFate = Literal["surrender", "fled", "knocked_out", "arrested", "dead"]
 Fate = Literal["wounds", GivenFate]
-
-
-class Modifiers(Model):
-    """What a condition adds to each kind of roll. Plus always helps its bearer."""
-
-    attack: Bonus = 0
-    defence: Bonus = 0
-    initiative: Bonus = 0
-    damage: Bonus = 0
-    any: Bonus = 0
 
 
 class Condition(Model):
@@ -39,6 +31,10 @@ class Condition(Model):
     anchor_has_begun: bool = False
     #: Whether players see it. By default they do if its bearer is a player's character.
     public: bool | None = None
+    #: What it takes or gives at the start of each turn of its bearer, and of which kind.
+    harm: Dose = ""
+    heal: Dose = ""
+    kind: Label = ""
 
 
 class Description(Model):
@@ -51,6 +47,8 @@ class Description(Model):
     hidden: bool = False
     surprised: bool = False
     reserve: bool = False
+    #: A fire or a rising tide: it has a turn and abilities, cannot be targeted, and has no side.
+    hazard: bool = False
     #: Those who have the same group share an initiative roll, and can attack as one.
     group: Label = ""
     notes: Notes = ""
@@ -75,6 +73,10 @@ class BaseStatus(Model):
     fate: Fate | None = None
     #: Whether his gauge is full only because its maximum was lowered while he was hurt.
     capped: bool = False
+    #: How much of each counter he has used, by its name.
+    spent: dict[Name, Amount] = Field(default_factory=dict)
+    #: The last round in which his conditions harmed or healed him.
+    conditions_acted: int = 0
 
 
 class About(Model):
@@ -100,9 +102,9 @@ class NoBoard(Model):
     """The board of a game that keeps nothing about the fight as a whole."""
 
 
-SheetT = TypeVar("SheetT", bound=Model, covariant=True)
+SheetT = TypeVar("SheetT", bound=BaseSheet, covariant=True)
 StatusT = TypeVar("StatusT", bound=BaseStatus, covariant=True)
-OptionsT = TypeVar("OptionsT", bound=Model)
+OptionsT = TypeVar("OptionsT", bound=BaseOptions)
 BoardT = TypeVar("BoardT", bound=Model)
 
 
@@ -163,8 +165,17 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
 
     @property
     def standing(self) -> list[Combatant[SheetT, StatusT]]:
-        """Those who can fight now: neither out nor in reserve."""
+        """Those who have turns now: neither out nor in reserve. Hazards are among them."""
         return [w for w in self.combatants.values() if not (w.status.out or w.profile.reserve)]
+
+    @property
+    def fighting(self) -> list[Combatant[SheetT, StatusT]]:
+        """Those who stand and count for a side, and so can be targeted."""
+        return [
+            who
+            for who in self.combatants.values()
+            if not (who.status.out or who.profile.reserve or who.profile.hazard)
+        ]
 
     @property
     def everyone(self) -> list[Combatant[SheetT, StatusT]]:
@@ -173,7 +184,7 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
 
     @property
     def decided(self) -> bool:
-        return len({who.profile.side for who in self.standing}) < 2
+        return len({who.profile.side for who in self.fighting}) < 2
 
     def is_surprised(self, who: Combatant[SheetT, StatusT]) -> bool:
         """Our ruling: the surprised lose their turn in round 1."""

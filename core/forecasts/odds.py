@@ -70,9 +70,11 @@ def odds_of(
 
     def succeeds() -> bool:
         play()
+        if stakes.test:
+            return stakes.test(table)
         return bool(stakes.succeeds and stakes.succeeds(table.fight))
 
-    if stakes.succeeds:
+    if stakes.succeeds or stakes.test:
         return Odds({}, table.chances(succeeds).get(True, 0), table.exact, table.used)
     risks = {who: _risk(chances) for who, chances in table.risks(play, stakes.victims).items()}
     return Odds(risks, None, table.exact, table.used)

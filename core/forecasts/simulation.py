@@ -7,10 +7,13 @@ from random import Random
 from typing import Self
 
 from escarmouche.core.common_rules import fates
+from escarmouche.core.common_rules.abilities import USE
 from escarmouche.core.common_rules.actions.roster import deploy
-from escarmouche.core.fight.commands import Form
+from escarmouche.core.fight.commands import Arguments, Command, Form
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.fight.table_rules import Ability
 from escarmouche.core.rulesets import ruleset_named
+from escarmouche.core.table.formulas import FormulaFault
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.silent_table import SilentTable
 from escarmouche.core.table.table import AnyTable, change_turn
@@ -64,7 +67,8 @@ class Results:
 def require_playable(ruleset: Ruleset, fight: AnyFight, runs: int) -> None:
     if not 1 <= runs <= RUN_LIMIT:
         raise Refusal(say("simulation.runs", runs=runs, limit=RUN_LIMIT))
-    there = (w for w in fight.combatants.values() if not (w.status.out or ruleset.away(w)))
+    fighters = (who for who in fight.combatants.values() if not who.profile.hazard)
+    there = (who for who in fighters if not (who.status.out or ruleset.away(who)))
     if len({who.profile.side for who in there}) < 2:
         raise Refusal(say("simulation.one_side"))
 
@@ -75,7 +79,7 @@ def play_some(game: str, fight: AnyFight, seed: int, runs: range) -> Results:
     for number in runs:
         table = SilentTable(ruleset, fight, random := Random(f"{seed}:{number}"))
         finished = play_out(table, random)
-        sides = {who.profile.side for who in table.fight.standing}
+        sides = {who.profile.side for who in table.fight.fighting}
         results.runs += 1
         fallen = (who for who in table.fight.combatants.values() if who.status.out)
         results.falls.update(who.id for who in fallen if not ruleset.away(fight[who.id]))
@@ -120,31 +124,72 @@ def play_out(table: SilentTable, random: Random) -> bool:
 
 
 def _take_turn(
-    table: AnyTable,
+    table: SilentTable,
     who: AnyCombatant,
     targets: dict[str, AnyCombatant],
     random: Random,
 ) -> bool:
     """Say whether his turn is over; if not, his target has fallen and he needs another."""
+    fight, ruleset = table.fight, table.ruleset
     target = targets.get(who.id)
-    if target is None or target.status.out or not table.ruleset.reaches(table.fight, who, target):
-        target = targets[who.id] = _pick_target(table, who, targets, random)
-    act = table.ruleset.act
-    while not who.status.out and table.fight.active is who:
-        command = (
-            act(table.fight, who, target, random)
-            if act
-            else table.ruleset.usual_attack(table.fight, who, target)
-        )
-        if command is None:
+    if target is None or target.status.out or not ruleset.reaches(fight, who, target):
+        target = _pick_target(table, who, targets, random)
+        if not who.profile.hazard:
+            targets[who.id] = target
+    harmful = [ability for ability in who.sheet.abilities if ability.harm]
+    while not who.status.out and fight.active is who:
+        command = _usual_command(table, who, target, random)
+        # One who has a weapon uses it one time in two. A hazard has only its abilities.
+        prefers_ability = harmful and not (command and who.sheet.weapons and random.random() < 0.5)
+        used = prefers_ability and _use_ability(table, who, target, harmful, random)
+        if not used and not (command and _try(table, command)):
             break
-        try:
-            table.play(command)
-        except Refusal:
-            break
-        table.ruleset.settle(table)
+        ruleset.settle(table)
         if target.status.out:
             return False
+    return True
+
+
+def _usual_command(
+    table: AnyTable, who: AnyCombatant, target: AnyCombatant, random: Random
+) -> Command | None:
+    if who.profile.hazard:
+        return None
+    if table.ruleset.act:
+        return table.ruleset.act(table.fight, who, target, random)
+    return table.ruleset.usual_attack(table.fight, who, target)
+
+
+def _use_ability(
+    table: SilentTable,
+    who: AnyCombatant,
+    target: AnyCombatant,
+    harmful: list[Ability],
+    random: Random,
+) -> bool:
+    """Use one of these at random, and say whether he could. Those that are over leave the list."""
+    while harmful:
+        ability = random.choice(harmful)
+        args = {"actor": who.id, "ability": ability.name, "targets": (target.id,)}
+        mark = table.mark()
+        used = _try(table, Command(USE, Arguments(args)))
+        # One that costs no action could otherwise be used without end.
+        if not (used and ability.cost):
+            harmful.remove(ability)
+        if used:
+            return True
+        table.take_back(mark)
+    return False
+
+
+def _try(table: AnyTable, command: Command) -> bool:
+    """Play it unless the game refuses. A formula at fault stops the whole simulation."""
+    try:
+        table.play(command)
+    except FormulaFault:
+        raise
+    except Refusal:
+        return False
     return True
 
 
@@ -153,7 +198,9 @@ def _pick_target(
 ) -> AnyCombatant:
     """Pick a foe, among those in his reach if there are any."""
     fight, side = table.fight, who.profile.side
-    foes = [each for each in fight.standing if each.profile.side != side]
+    if who.profile.hazard:
+        return random.choice(fight.fighting)
+    foes = [each for each in fight.fighting if each.profile.side != side]
     foes = [foe for foe in foes if table.ruleset.reaches(fight, who, foe)] or foes
     ids = {foe.id for foe in foes}
     # One time in two he joins in on a foe whom his side is already fighting.

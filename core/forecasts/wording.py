@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from escarmouche.core.common_rules.actions.changes import field_texts
+from escarmouche.core.common_rules.table_rule_texts import table_rule_text
 from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.fight.table_rules import own_options
 from escarmouche.core.forecasts.simulation import ROUND_LIMIT, Results
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.catalogue import Catalogue
@@ -13,7 +15,14 @@ from escarmouche.core.words.messages import Message, Text, say
 def assumptions(ruleset: Ruleset, fight: AnyFight) -> Iterator[Message]:
     yield say(f"{ruleset.id}.tactics")
     yield say("simulation.tactics", limit=ROUND_LIMIT)
-    options = field_texts(f"{ruleset.id}.option", fight.options, ruleset.options.model_fields)
+    if any(ability.harm for who in fight.combatants.values() for ability in who.sheet.abilities):
+        yield say("simulation.abilities")
+    options = field_texts(f"{ruleset.id}.option", fight.options, own_options(ruleset.options))
+    options += [
+        say("formula.changed", rule=slot.title, formula=table_rule_text(slot, fight.options))
+        for slot in ruleset.slots
+        if slot.is_changed(fight.options)
+    ]
     yield say("simulation.rules", options=tuple(options))
 
 

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from escarmouche.core.common_rules import counters
 from escarmouche.core.common_rules.actions.roster import Recruit
 from escarmouche.core.dice.stored_notation import upgrade_stored
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
@@ -96,11 +97,16 @@ class _Body(Model):
     members: Annotated[tuple[Member, ...], Field(min_length=1)]
 
 
-def member_of(ruleset: Ruleset, who: AnyCombatant, *, wounds: bool = False) -> Member:
+def member_of(who: AnyCombatant) -> Member:
     profile = who.profile.model_dump(exclude={"conditions", "seen"}, exclude_defaults=True)
     dice = {"player": who.profile.player, "real_dice": who.profile.real_dice}
-    status = {"status": ruleset.carried(who)} if wounds else {}
-    return {**profile, **dice, "sheet": who.sheet.model_dump(mode="json"), **status}
+    return {**profile, **dice, "sheet": who.sheet.model_dump(mode="json")}
+
+
+def carried_status(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> dict[str, Any]:
+    """List the status fields that he takes into another fight."""
+    spent = counters.still_spent(who, ("round", "fight"))
+    return {**ruleset.carried(fight, who), **({"spent": spent} if spent else {})}
 
 
 def group_of(
@@ -110,7 +116,12 @@ def group_of(
     chosen = [who for who in fight.combatants.values() if who.profile.player == players]
     if not chosen:
         raise Refusal(say("library.no_party" if players else "library.no_foes"))
-    members = (member_of(ruleset, who, wounds=wounds) for who in chosen)
+    members = (
+        {**member_of(who), "status": carried_status(ruleset, fight, who)}
+        if wounds
+        else member_of(who)
+        for who in chosen
+    )
     passing = ("hidden", "surprised", "reserve") if players else ()
     return tuple(
         {name: value for name, value in each.items() if name not in passing} for each in members

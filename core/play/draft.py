@@ -1,11 +1,19 @@
 """An action under way at the GM's table, with the answers given so far."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
 from escarmouche.core.fight.commands import Command
-from escarmouche.core.fight.questions import Answer, BadAnswer, Choice, Key, Question
+from escarmouche.core.fight.questions import (
+    CONDITION_ROLL,
+    Answer,
+    BadAnswer,
+    Choice,
+    Key,
+    Question,
+)
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.play.engine import Result, run
 from escarmouche.core.table.answers import Answers
@@ -89,8 +97,13 @@ def question_label(ruleset: Ruleset, key: Key) -> Message:
     """Name a roll or a choice, with whom it concerns."""
     if not key.who:
         return say("question.roll")
+    if key.what.startswith(CONDITION_ROLL):
+        name = re.sub(r"#[0-9]+$", "", key.what.removeprefix(CONDITION_ROLL))
+        return say("question.condition", who=Who(key.who), name=name)
     if (common := key.what.partition("#")[0]) in ("initiative", "amount"):
         return say(f"question.{common}", who=Who(key.who))
+    if common == "roll":
+        return say("question.ability", who=Who(key.who))
     # `against` is for a question that is asked with or without an opponent.
     others: dict[str, Text] = {"against": ""}
     if key.other:

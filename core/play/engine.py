@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
+from escarmouche.core.common_rules import rule_checks
 from escarmouche.core.common_rules.actions import SHARED_ACTIONS, roster
 from escarmouche.core.fight.commands import ActorForm, Arguments, Command, Form
 from escarmouche.core.fight.events import Began, Event
@@ -113,6 +114,7 @@ def new_fight(
     """Make the first step of a fight. With `numbered`, copies are numbered as by `muster`."""
     try:
         chosen = validated(ruleset.options, options or {})
+        rule_checks.check_options(ruleset, chosen)
     except Refusal as refusal:
         raise refusal.under("options") from None
     title = validated(About, {"title": title}).title

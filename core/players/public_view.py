@@ -132,7 +132,7 @@ def _combatant(ruleset: Ruleset, fight: AnyFight, who: str, known: Identity) -> 
     public = PublicCombatant(
         **vars(known),
         health="down" if combatant.status.out else "hurt" if card.hurt else "unhurt",
-        fate=fates.fate_of(ruleset, combatant),
+        fate=fates.fate_of(ruleset, fight, combatant),
         conditions=_public_names(known, combatant.profile.conditions),
     )
     if not known.player:

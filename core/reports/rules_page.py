@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from escarmouche.core.common_rules.actions.changes import field_texts
+from escarmouche.core.fight.table_rules import own_options
 from escarmouche.core.reports.blocks import Block
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import Model, origin_of
@@ -24,7 +25,7 @@ class Section:
 
 def sections(ruleset: Ruleset, options: Model | None, words: Catalogue) -> Iterator[Section]:
     yield from written_sections(f"{ruleset.id}.rules.", words)
-    prefix, fields = f"{ruleset.id}.option", ruleset.options.model_fields
+    prefix, fields = f"{ruleset.id}.option", own_options(ruleset.options)
     if options is not None and fields:
         lines = [
             (origin_of(field) or "game", f"{words.render(line)}. {words(f'{prefix}.{name}.help')}")
@@ -39,7 +40,7 @@ def sections(ruleset: Ruleset, options: Model | None, words: Catalogue) -> Itera
 def rules_in_force(ruleset: Ruleset, options: Model, words: Catalogue) -> Iterator[Block]:
     """Make the last part of a report. The table's rules are no secret."""
     yield Block("heading", words("report.options"))
-    fields = ruleset.options.model_fields
+    fields = own_options(ruleset.options)
     lines = field_texts(f"{ruleset.id}.option", options, fields)
     for line, field in zip(lines, fields.values(), strict=True):
         origin = words(f"origin.{origin_of(field) or 'game'}")

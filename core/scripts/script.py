@@ -1,5 +1,6 @@
 """Fight scripts: JSON that names combatants and steps, played on the same core as the window."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from random import Random
@@ -7,10 +8,10 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from escarmouche.core.common_rules import fates
+from escarmouche.core.common_rules import conditions, counters, fates
 from escarmouche.core.common_rules.amounts import GM
 from escarmouche.core.fight.commands import Arguments, Command
-from escarmouche.core.fight.questions import Answer, BadAnswer, Key
+from escarmouche.core.fight.questions import CONDITION_ROLL, Answer, BadAnswer, Key
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.forecasts.odds import Odds, odds_of
 from escarmouche.core.history.tree import MOVES, Step
@@ -21,7 +22,16 @@ from escarmouche.core.table.answers import Answers
 from escarmouche.core.table.stakes import Variant
 from escarmouche.core.validation import strict_json
 from escarmouche.core.validation.files import read_text
-from escarmouche.core.validation.models import Label, Model, Whole, shown, tidy, unknown, validated
+from escarmouche.core.validation.models import (
+    Label,
+    Model,
+    Whole,
+    find_named,
+    shown,
+    tidy,
+    unknown,
+    validated,
+)
 from escarmouche.core.words.messages import Refusal, Who, say
 
 SIZE_LIMIT_MB = 20
@@ -116,9 +126,10 @@ def state_line(session: Session) -> dict[str, Any]:
         "combatants": {
             who.name: {
                 **session.ruleset.display.status(fight, who),
-                "fate": fates.fate_of(session.ruleset, who),
+                "fate": fates.fate_of(session.ruleset, fight, who),
                 "side": who.profile.side,
                 "conditions": [condition.name for condition in who.profile.conditions],
+                "counters": {each.name: counters.left(who, each) for each in who.sheet.counters},
             }
             for who in fight.combatants.values()
         },
@@ -194,10 +205,20 @@ class _Player:
                 who = GM if name == GM else self._id(name, "answers")
             for title, value in answers.items():
                 field = ("answers", name, title)
-                what, _, other = title.partition(":")
-                key = Key(who, what, self._id(other, *field) if other else None)
+                key = self._key(who, title, field)
                 self._fields[key] = field
                 yield key, _answer(value, field)
+
+    def _key(self, who: str, title: str, field: tuple[str, ...]) -> Key:
+        """Read the name of an answer. A condition of his that harms or heals goes by its own."""
+        bearer = self.fight.combatants.get(who)
+        acting = conditions.acting(bearer) if bearer else []
+        name, number = re.split(r"(?=#[0-9]+$)|$", title, maxsplit=1)
+        for wanted, suffix in ((title, ""), (name, number)):
+            if condition := find_named(acting, tidy(wanted)):
+                return Key(who, f"{CONDITION_ROLL}{condition.name}{suffix}")
+        what, _, other = title.partition(":")
+        return Key(who, what, self._id(other, *field) if other else None)
 
     def _id(self, name: str, *field: str) -> str:
         if tidy(name) not in self._ids:

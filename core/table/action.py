@@ -28,6 +28,8 @@ class Action(Generic[Params, FormT]):
     inputs: Inputs | None
     #: Whether it has a button of its own, always or for this combatant. The others are in a menu.
     main: bool | Callable[[Any], bool]
+    #: In place of `inputs`, for an action that has one offer for each ability of a combatant.
+    offers: Callable[[AnyCombatant], Iterable[Offer]] | None = None
 
     def play(self, table: Any, form: FormT) -> None:
         if self.cost:
@@ -84,10 +86,14 @@ def by_name(*actions: AnyAction) -> dict[str, AnyAction]:
 def offers_to(
     who: AnyCombatant, fight: AnyFight, game: str, actions: Iterable[AnyAction]
 ) -> list[Offer]:
-    """List the offers that these actions make to a combatant."""
-    offers = []
+    """List the offers that these actions make to a combatant. A hazard has only its abilities."""
+    offers: list[Offer] = []
     for each in actions:
-        if each.inputs and (fields := each.inputs(fight, who)) is not None:
+        if each.offers:
+            offers += each.offers(who)
+        elif who.profile.hazard:
+            continue
+        elif each.inputs and (fields := each.inputs(fight, who)) is not None:
             main = each.main(who) if callable(each.main) else each.main
             offers.append(each.offer(f"{game}.offer.{each.name}", fields, main=main, actor=who.id))
     return offers

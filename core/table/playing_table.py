@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic_core import to_jsonable_python
 
 from escarmouche.core.dice.expression import Outcome
+from escarmouche.core.dice.filling import NO_DICE
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.events import Changed, Chose, Event, Noted, Part, Rolled, Style, Throw
 from escarmouche.core.fight.questions import (
@@ -43,7 +44,10 @@ class PlayingTable(Table[Any, Any, Any, Any]):
         self._actions_played = 0
 
     def ask_together(self, questions: Sequence[Question]) -> None:
-        self._answers.supply(list(map(self._numbered, questions)), self.fight)
+        asked = [
+            each for each in questions if not (isinstance(each, Roll) and each.dice is NO_DICE)
+        ]
+        self._answers.supply(list(map(self._numbered, asked)), self.fight)
 
     def was_given(self, key: Key) -> bool:
         return key in self._answers.known
@@ -66,6 +70,8 @@ class PlayingTable(Table[Any, Any, Any, Any]):
             raise Unanswered((*stop.questions, *more)) from None
 
     def roll(self, roll: Roll) -> Outcome:
+        if roll.dice is NO_DICE:
+            return Outcome(0)
         key, answer = self._answer(roll)
         with _blaming(key):
             outcome = roll.accept(answer)

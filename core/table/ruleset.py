@@ -9,10 +9,13 @@ from typing_extensions import TypeVar
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.display import Card, OrderRow, Track
+from escarmouche.core.fight.events import Style
 from escarmouche.core.fight.offers import Bar, Option
 from escarmouche.core.fight.questions import Choice
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Fate, NoBoard
+from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet
 from escarmouche.core.table.action import AnyAction
+from escarmouche.core.table.formulas import Numbers, Slot
 from escarmouche.core.table.public import PublicRules
 from escarmouche.core.table.stakes import Stakes, Variant
 from escarmouche.core.validation.models import Model
@@ -25,11 +28,19 @@ ModelT = TypeVar("ModelT", bound=Model)
 
 @dataclass(frozen=True)
 class Harm:
-    """Harm that the GM improvises. `kind` is a wound's type or a zone, as the game has it."""
+    """Harm that comes from no weapon. `kind` is a wound's type or a zone, as the game has it."""
 
     amount: int
     kind: str
     armour: bool
+    #: Whose ability it is, if it is anybody's.
+    by: str | None = None
+    #: Whether the GM deals it himself, and not an ability or a condition.
+    improvised: bool = True
+
+    @property
+    def style(self) -> Style:
+        return "gm" if self.improvised else "line"
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,8 @@ class Display:
     #: The kinds of improvised harm, and whether the GM may type another.
     harm_kinds: tuple[Option, ...] = ()
     free_harm_kind: bool = False
+    #: More kinds of harm, which only abilities and conditions deal.
+    ability_harm_kinds: tuple[Option, ...] = ()
     heal_kinds: tuple[Option, ...] = ()
     #: What can be done before round 1, in a game that has such actions.
     before_start: Callable[[AnyFight, AnyCombatant | None], Bar] | None = None
@@ -80,23 +93,26 @@ class Ruleset(Generic[TableT]):
     """A game. Its words are in the catalogues under its `id`."""
 
     id: str
-    sheet: type[Model]
+    sheet: type[BaseSheet]
     status: type[BaseStatus]
-    options: type[Model] = Model
+    options: type[BaseOptions] = BaseOptions
     #: The options that fights begun in the window start with, where they are not the defaults.
     window_options: Mapping[str, Any] = field(default_factory=dict)
     board: type[Model] = NoBoard
     actions: Mapping[str, AnyAction]
     display: Display
     public: PublicRules = field(default_factory=PublicRules)
+    #: What its formulas and abilities can read, and the rules that a table can replace.
+    numbers: Numbers = field(default_factory=lambda: Numbers("", {}))
+    slots: tuple[Slot, ...] = ()
     #: The sheet field that the number of an improvised combatant fills.
     main_field: str
     #: Fills in the defaults of a sheet that depend on its side.
-    complete: Callable[[Any, str], Model] = lambda sheet, side: sheet
+    complete: Callable[[Any, str], BaseSheet] = lambda sheet, side: sheet
     #: The status of one who joins with this sheet.
     new_status: Callable[[Any], BaseStatus]
     #: The status fields that a party takes into its next fight.
-    carried: Callable[[AnyCombatant], dict[str, Any]] = lambda who: {}
+    carried: Callable[[AnyFight, AnyCombatant], dict[str, Any]] = lambda fight, who: {}
 
     #: Begins round 1.
     start: Callable[[TableT], None]
@@ -116,7 +132,7 @@ class Ruleset(Generic[TableT]):
     #: Gives a new severity to the line of the wound track at this index, or removes it for None.
     amend_wound: Callable[[TableT, AnyCombatant, int, int | None], None] = _nothing
     #: What harm alone has made of him, if it keeps him out: `wounds` or `dead`.
-    beaten: Callable[[AnyCombatant], Fate | None] = _nothing
+    beaten: Callable[[AnyFight, AnyCombatant], Fate | None] = _nothing
     #: Brings the rest of a status in line with a fate that was given or taken back.
     after_fate: Callable[[TableT, AnyCombatant], None] = _nothing
     harm: Callable[[TableT, AnyCombatant, Harm], None]

@@ -19,6 +19,8 @@ class Stakes:
     succeeds: Callable[[AnyFight], bool] | None = None
     #: A rule that the commands only prepare, and that is played after them.
     then: Callable[[Any], None] | None = None
+    #: A test of success that rolls on the table itself, where the fight would show no sign of it.
+    test: Callable[[Any], bool] | None = None
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from escarmouche.core.fight.state import (
     StatusT,
     Turn,
 )
+from escarmouche.core.table.formulas import Filled, Worked
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import Model, validated
 from escarmouche.core.words.messages import Message, Refusal, Text, say
@@ -73,7 +74,8 @@ class Table(ABC, Generic[SheetT, StatusT, OptionsT, BoardT]):
         return self.fight.options
 
     @abstractmethod
-    def roll(self, roll: Roll) -> Outcome: ...
+    def roll(self, roll: Roll) -> Outcome:
+        """Get the outcome of a roll. One that has no dice is put to nobody."""
 
     @abstractmethod
     def choose(self, choice: Choice) -> str: ...
@@ -117,6 +119,17 @@ class Table(ABC, Generic[SheetT, StatusT, OptionsT, BoardT]):
     def roll_all(self, rolls: Sequence[Roll]) -> list[Outcome]:
         self.ask_together(rolls)
         return list(map(self.roll, rolls))
+
+    def roll_formula(
+        self,
+        who: AnyCombatant,
+        what: str,
+        formula: Filled,
+        reads: Reading = "total",
+        goal: Callable[[], Text] | None = None,
+    ) -> Worked:
+        """Have him roll the dice of a formula, if it has any, and work out its result."""
+        return formula.result(self.roll(roll_for(who, what, formula.dice, reads, goal=goal)))
 
     def choose_all(self, choices: Sequence[Choice]) -> list[str]:
         self.ask_together(choices)

@@ -24,7 +24,7 @@ PORTRAIT_LIMIT = 60_000
 
 
 class Model(BaseModel):
-    """Base of every sheet, status and form. Fields hold tuples, never lists or dicts."""
+    """Base of every sheet, status and form. Fields hold tuples, or dicts that nobody changes."""
 
     # Schemas are built on first use, so that a game that is not played costs nothing at launch.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

@@ -10,7 +10,7 @@ from typing import Any
 
 from escarmouche import resources
 from escarmouche.core.words import french
-from escarmouche.core.words.messages import Message, Sum, Text, Who
+from escarmouche.core.words.messages import WORKING, Message, Sum, Text, Who
 
 LANGUAGES = ("fr", "en")
 
@@ -28,6 +28,8 @@ class Catalogue:
     `{name:à}` put that French preposition before a name, elided or contracted when it must be. A
     key with `one` and `other` under it agrees with the argument `count`. Arguments are never
     searched for placeholders.
+
+    `{name:joined}` writes the items of a list with nothing between them.
 
     In the files, `$round` stands for a word of `[vocabulary]`, which a game may replace.
     """
@@ -84,6 +86,8 @@ class Catalogue:
             if name not in message.args:
                 return self._missing(f"{message.key}:{name}")
             value = message.args[name]
+            if style == "joined" and isinstance(value, tuple):
+                return "".join(self.render(item, names) for item in value)
             words = self.render(value, names)
             if style == "signed" and isinstance(value, int) and value >= 0:
                 return f"+{words}"
@@ -103,11 +107,12 @@ class Catalogue:
     def _sum(self, breakdown: Sum, names: Names) -> str:
         parts: list[str] = []
         for term in breakdown.terms:
-            label = "" if term.label is None else f"{self.render(term.label, names)}\u00a0"
-            if parts:
-                parts.append(f"{'−' if term.value < 0 else '+'}\u00a0{label}{abs(term.value)}")
-            else:
-                parts.append(f"{label}{self.render(term.value)}")
+            text = self.render(abs(term.value) if parts else term.value)
+            if isinstance(term.label, Message) and term.label.key == WORKING:
+                text = f"{text} {self.render(term.label, names)}"
+            elif term.label is not None:
+                text = f"{self.render(term.label, names)}\u00a0{text}"
+            parts.append(f"{'−' if term.value < 0 else '+'}\u00a0{text}" if parts else text)
         if len(parts) != 1:
             parts.append(f"=\u00a0{self.render(breakdown.total)}" if parts else "0")
         return " ".join(parts)

@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from typing_extensions import TypeAliasType
 
+#: The key of a term's label that says how it was worked out. It is shown after the number.
+WORKING = "formula.working"
+
 
 @dataclass(slots=True)
 class Message:

@@ -42,7 +42,7 @@ def fill_card_menu(menu: QMenu, view: FightView) -> None:
 def _fill_fates(menu: QMenu, view: FightView) -> None:
     controller = view.controller
     selected = [controller.fight[who] for who in controller.selection]
-    now = {fates.fate_of(controller.ruleset, who) for who in selected}
+    now = {fates.fate_of(controller.ruleset, controller.fight, who) for who in selected}
     for fate in fates.GIVEN:
         on = now == {fate}
         give = corrections.give_fate.command(

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from escarmouche.core.fight.table_rules import own_options
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import origin_of
 from escarmouche.gui.forms.form_dialog import FormDialog, Save
@@ -24,7 +25,7 @@ class OptionsDialog(FormDialog):
         )
         self.record = Record(ruleset.options)
         self._messages: dict[str, Paragraph] = {}
-        for name, field in ruleset.options.model_fields.items():
+        for name, field in own_options(ruleset.options).items():
             key = f"{ruleset.id}.option.{name}"
             editor = self.record.editors[name] = leaf_editor(look, key, field)
             editor.setMaximumWidth(editor.sizeHint().width())

@@ -53,7 +53,7 @@ class LibraryActions(QObject):
         controller, entries = self._context.controller, {}
         assert controller is not None
         for who in (controller.fight[each] for each in controller.selection):
-            name, member = split_number(who.name)[0], member_of(controller.ruleset, who)
+            name, member = split_number(who.name)[0], member_of(who)
             lasting = {key: value for key, value in member.items() if key not in _ONLY_IN_A_FIGHT}
             entries[name] = Entry("sheet", name, ({**lasting, "name": name},))
         with self._context.notice.showing_refusals():

@@ -8,10 +8,11 @@ from escarmouche.core.fight.display import Card
 from escarmouche.core.fight.events import Strike
 from escarmouche.core.fight.offers import Field
 from escarmouche.core.fight.state import BaseStatus
+from escarmouche.core.fight.table_rules import BaseSheet
 from escarmouche.core.table.action import action, always, by_name
 from escarmouche.core.table.ruleset import Display, Ruleset
 from escarmouche.core.table.table import roll_for, status_changer
-from escarmouche.core.validation.models import Amount, Model, Positive
+from escarmouche.core.validation.models import Amount, Positive
 from escarmouche.core.words.messages import say
 
 WORDS = {
@@ -23,7 +24,7 @@ WORDS = {
 }
 
 
-class Sheet(Model):
+class Sheet(BaseSheet):
     hearts: Positive
 
 

@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
+from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet
 from escarmouche.core.table.table import AnyTable
 from escarmouche.core.validation.models import Model, unknown, validated
 from escarmouche.core.words.messages import Message, Refusal, Text, say
 
 M = TypeVar("M", bound=Model)
+
+
+_WORDED_BY_CALLER = {*BaseOptions.model_fields, *BaseSheet.model_fields}
 
 
 def with_changes(model: M, values: Mapping[str, Any], field: str) -> M:
@@ -22,14 +26,16 @@ def with_changes(model: M, values: Mapping[str, Any], field: str) -> M:
 
 
 def note_changes(
-    table: AnyTable, headline: Message, prefix: str, before: Model, after: Model
+    table: AnyTable, headline: Message, prefix: str, before: Model, after: Model, *more: Message
 ) -> None:
-    """Log the fields that differ. Their labels are in the catalogue under `prefix`."""
+    """Log the fields that differ, and then `more`. The catalogue labels them under `prefix`."""
     changes = [
-        _change(prefix, name, before, after) for name, new in after if new != getattr(before, name)
+        _change(prefix, name, before, after)
+        for name, new in after
+        if new != getattr(before, name) and name not in _WORDED_BY_CALLER
     ]
-    if changes:
-        table.note(headline, *changes, style="gm")
+    if changes or more:
+        table.note(headline, *changes, *more, style="gm")
 
 
 def field_texts(prefix: str, model: Model, names: Iterable[str]) -> list[Message]:
@@ -42,7 +48,7 @@ def field_texts(prefix: str, model: Model, names: Iterable[str]) -> list[Message
 
 def _change(prefix: str, name: str, before: Model, after: Model) -> Message:
     label = say(f"{prefix}.{name}.label")
-    if isinstance(getattr(after, name), tuple | Model):
+    if isinstance(getattr(after, name), tuple | dict | Model):
         return say("change.list", field=label)
     old, new = _value(prefix, name, before), _value(prefix, name, after)
     return say("change.from_to", field=label, old=old, new=new)

@@ -4,14 +4,15 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from escarmouche.core.common_rules import amounts, conditions, fates
+from escarmouche.core.common_rules import amounts, conditions, counters, fates, kinds, turns
 from escarmouche.core.common_rules.actions.changes import note_changes, with_changes
 from escarmouche.core.common_rules.amounts import GM, PositiveOrDice
 from escarmouche.core.dice.notation import Notation, parse
 from escarmouche.core.fight.commands import ActorForm, Form, Ref, TargetsForm
 from escarmouche.core.fight.events import Throw
 from escarmouche.core.fight.questions import Key, Roll
-from escarmouche.core.fight.state import Condition, Duration, GivenFate, Modifiers
+from escarmouche.core.fight.state import GivenFate
+from escarmouche.core.fight.table_rules import ConditionTerms
 from escarmouche.core.table.action import action, by_name
 from escarmouche.core.table.ruleset import Correction, Harm
 from escarmouche.core.table.table import AnyTable
@@ -86,6 +87,7 @@ class ImproviseHarm(TargetsForm):
 
 @action("harm", ImproviseHarm)
 def harm(table: AnyTable, form: ImproviseHarm) -> None:
+    _require_no_hazard(table, form)
     amount = amounts.resolve(table, form.amount, form.targets[0], cause=form.cause)
     for who in map(table.fight.__getitem__, form.targets if amount else ()):
         table.ruleset.harm(table, who, Harm(amount, form.kind, form.armour))
@@ -99,42 +101,48 @@ class Heal(TargetsForm):
 
 @action("heal", Heal)
 def heal(table: AnyTable, form: Heal) -> None:
-    kinds = [option.value for option in table.ruleset.display.heal_kinds]
-    if form.kind and form.kind not in kinds:
-        raise Refusal(say("invalid.choice", value=form.kind, choices=tuple(kinds)), field=("kind",))
+    kinds.require_heal_kind(table.ruleset, form.kind)
+    _require_no_hazard(table, form)
     amount = amounts.resolve(table, form.amount, form.targets[0], cause=form.cause)
     for who in map(table.fight.__getitem__, form.targets):
         table.ruleset.heal(table, who, amount, form.kind)
 
 
-class GiveCondition(TargetsForm, Modifiers):
-    name: Name
-    until: Duration | None = None
-    rounds: Positive | None = None
+class GiveCondition(TargetsForm, ConditionTerms):
     anchor: Ref | None = None
-    public: bool | None = None
 
 
 @action("condition", GiveCondition)
 def give_condition(table: AnyTable, form: GiveCondition) -> None:
     """Give a condition. `until` counts the bearer's own turn, unless `anchor` names another."""
-    until = form.until or ("rounds" if form.rounds else "removed")
-    on_a_turn = until in ("turn_start", "turn_end")
-    if (until == "rounds") != (form.rounds is not None):
-        raise Refusal(say("refused.duration"), field=("rounds",))
-    if form.anchor and not on_a_turn:
+    if form.anchor and form.duration not in ("turn_start", "turn_end"):
         raise Refusal(say("refused.duration"), field=("anchor",))
+    kinds.require_kind(table.ruleset, form)
     for who in map(table.fight.__getitem__, form.targets):
-        condition = Condition(
-            name=form.name,
-            modifiers=Modifiers(**{kind: getattr(form, kind) for kind in Modifiers.model_fields}),
-            until=until,
-            last_round=conditions.for_rounds(table.fight, form.rounds) if form.rounds else None,
-            anchor=(form.anchor or who.id) if on_a_turn else None,
-            public=form.public,
-        )
+        condition = conditions.from_terms(table.fight, who, form, form.anchor)
         conditions.inflict(table, who, condition, "gm")
     table.label = say("step.condition", name=form.name)
+
+
+class SetCounter(ActorForm):
+    name: Name
+    left: Amount
+
+
+@action("counter", SetCounter)
+def set_counter(table: AnyTable, form: SetCounter) -> None:
+    who = table.fight[form.actor]
+    try:
+        counter = counters.named(who, form.name)
+    except Refusal as refusal:
+        raise refusal.under("name") from None
+    if form.left > counter.max:
+        raise Refusal(say("invalid.too_high", value=form.left, limit=counter.max), field=("left",))
+    change = say(
+        "change.from_to", field=counter.name, old=counters.left(who, counter), new=form.left
+    )
+    counters.set_left(table, who, counter, form.left)
+    table.note(say("log.corrected", who=who.ref), change, style="gm")
 
 
 class LiftCondition(ActorForm):
@@ -175,6 +183,20 @@ def free_roll(table: AnyTable, form: FreeRoll) -> None:
     )
 
 
+def _require_no_hazard(table: AnyTable, form: TargetsForm) -> None:
+    for who in form.targets:
+        turns.require_no_hazard(table.fight[who])
+
+
 ACTIONS = by_name(
-    correct, amend_wound, give_fate, harm, heal, give_condition, lift_condition, note, free_roll
+    correct,
+    set_counter,
+    amend_wound,
+    give_fate,
+    harm,
+    heal,
+    give_condition,
+    lift_condition,
+    note,
+    free_roll,
 )

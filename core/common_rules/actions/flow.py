@@ -1,14 +1,17 @@
 """Starting, advancing and ending a fight, and changing its title and options."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from escarmouche.core.common_rules import turns
+from escarmouche.core.common_rules import rule_checks, turns
 from escarmouche.core.common_rules.actions.changes import note_changes, with_changes
 from escarmouche.core.fight.commands import ActorForm, Form, Ref
+from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.table.action import action, by_name
+from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.table import AnyTable, change_turn
 from escarmouche.core.validation.models import Name
-from escarmouche.core.words.messages import Refusal, Who, say
+from escarmouche.core.words.messages import Message, Refusal, Who, say
 
 
 @action("start", Form)
@@ -85,8 +88,26 @@ class SetOptions(Form):
 def set_options(table: AnyTable, form: SetOptions) -> None:
     before = table.options
     after = with_changes(before, form.values, "values")
+    try:
+        rule_checks.check_options(table.ruleset, after)
+        kept = {extra.name for extra in after.fields}
+        rule_checks.require_unread(table.fight, {extra.name for extra in before.fields} - kept)
+    except Refusal as refusal:
+        raise refusal.under("values") from None
     table.change_part(None, "options", dict(after))
-    note_changes(table, say("log.options"), f"{table.ruleset.id}.option", before, after)
+    own = _rule_changes(table.ruleset, before, after)
+    note_changes(table, say("log.options"), f"{table.ruleset.id}.option", before, after, *own)
+
+
+def _rule_changes(ruleset: Ruleset, before: BaseOptions, after: BaseOptions) -> Iterator[Message]:
+    if after.fields != before.fields:
+        names = tuple(extra.title for extra in after.fields)
+        yield say("formula.fields", names=names) if names else say("formula.no_fields")
+    for slot in ruleset.slots:
+        if slot.is_changed(after) and slot.text(after) != slot.text(before):
+            yield say("formula.changed", rule=slot.title, formula=slot.worded(after))
+        elif slot.is_changed(before) and not slot.is_changed(after):
+            yield say("formula.reset", rule=slot.title)
 
 
 def _require_somebody(table: AnyTable) -> None:

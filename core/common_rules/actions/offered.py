@@ -8,7 +8,8 @@ from escarmouche.core.common_rules import fates
 from escarmouche.core.common_rules.actions import corrections, flow, groups, roster
 from escarmouche.core.common_rules.amounts import amount_field
 from escarmouche.core.fight.offers import Bar, Field, Offer, Option, options_of
-from escarmouche.core.fight.state import AnyCombatant, AnyFight, Duration, RollKind
+from escarmouche.core.fight.state import AnyCombatant, AnyFight, RollKind
+from escarmouche.core.fight.table_rules import Duration
 from escarmouche.core.table.action import offers_to
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import say
@@ -35,7 +36,8 @@ def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
     if fight.running:
         bar = (ruleset.display.bar or partial(_plain_bar, ruleset))(fight, who)
         active = fight.active
-        if active and bar.actor == active.id and (mates := groups.followers(fight, active)):
+        attacks = active and bar.actor == active.id and not active.profile.hazard
+        if active and attacks and (mates := groups.followers(fight, active)):
             bar = _with_gang(bar, active, mates)
         if any(each.profile.reserve for each in fight.combatants.values()):
             offers.append(roster.deploy.offer("offer.deploy"))

@@ -1,16 +1,18 @@
 """Joining, leaving, copying and editing combatants."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from escarmouche.core.common_rules import turns
+from escarmouche.core.common_rules import counters, rule_checks, turns
 from escarmouche.core.common_rules.actions.changes import field_texts, note_changes, with_changes
 from escarmouche.core.fight.commands import ActorForm, Form, TargetsForm
 from escarmouche.core.fight.display import side_name
 from escarmouche.core.fight.events import Joined, Left
 from escarmouche.core.fight.names import free_name, next_name, split_number
 from escarmouche.core.fight.state import PARTY, AnyCombatant, Description, Profile
+from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet
 from escarmouche.core.table.action import action, by_name
 from escarmouche.core.table.table import AnyTable, change_turn
 from escarmouche.core.validation.models import (
@@ -23,7 +25,7 @@ from escarmouche.core.validation.models import (
     find_named,
     validated,
 )
-from escarmouche.core.words.messages import Refusal, Who, say
+from escarmouche.core.words.messages import Message, Refusal, Who, say
 
 COMBATANT_LIMIT = 500
 
@@ -34,20 +36,33 @@ class Join(Form, Description):
     `status` holds what he brings from an earlier fight.
     """
 
-    sheet: dict[str, Any]
+    sheet: dict[str, Any] = Field(default_factory=dict)
     player: bool | None = None
     real_dice: bool | None = None
     status: dict[str, Any] = Field(default_factory=dict)
 
+    @property
+    def is_played(self) -> bool:
+        return self.side == PARTY and not self.hazard if self.player is None else self.player
+
 
 @action("join", Join)
 def join(table: AnyTable, form: Join) -> None:
+    _join(table, form, checked=True)
+
+
+def _join(table: AnyTable, form: Join, *, checked: bool) -> None:
+    """Unless it is `checked`, the sheet may name fields that this table does not have."""
+    ruleset = table.ruleset
     _require_free_name(table, form.name)
+    values = {ruleset.main_field: 1, **form.sheet} if form.hazard else form.sheet
     try:
-        sheet = table.ruleset.complete(validated(table.ruleset.sheet, form.sheet), form.side)
+        sheet = ruleset.complete(validated(ruleset.sheet, values), form.side)
+        if checked:
+            rule_checks.check_sheet(ruleset, table.options, sheet)
     except Refusal as refusal:
         raise refusal.under("sheet") from None
-    player = form.side == PARTY if form.player is None else form.player
+    player = form.is_played
     real_dice = player if form.real_dice is None else form.real_dice
     given = form.model_dump(include=set(Profile.model_fields))
     table.label = say("step.join", name=form.name)
@@ -70,12 +85,12 @@ def muster(table: AnyTable, form: Muster) -> None:
     fight = table.fight
     before = len(fight.combatants)
     for recruit in form.combatants:
-        player = recruit.side == PARTY if recruit.player is None else recruit.player
-        grouped = recruit.count > 1 and not player
+        grouped = recruit.count > 1 and not recruit.is_played
         group = recruit.group or (split_number(recruit.name)[0] if grouped else "")
         for _ in range(recruit.count):
             name = (next_name if recruit.count > 1 else free_name)(fight, recruit.name)
-            join.play(table, recruit.patched({"name": name, "group": group}))
+            # A library serves several tables, so its sheets may hold another table's fields.
+            _join(table, recruit.patched({"name": name, "group": group}), checked=False)
     if (count := len(fight.combatants) - before) > 1:
         table.label = say("step.muster", count=count)
 
@@ -184,9 +199,26 @@ def deploy(table: AnyTable, form: Form) -> None:
 def _edit_sheet(table: AnyTable, who: AnyCombatant, values: dict[str, Any]) -> None:
     ruleset, before = table.ruleset, who.sheet
     after = ruleset.complete(with_changes(before, values, "sheet"), who.profile.side)
+    try:
+        rule_checks.check_sheet(ruleset, table.options, after, before)
+    except Refusal as refusal:
+        raise refusal.under("sheet") from None
     table.change_part(who, "sheet", dict(after))
-    note_changes(table, say("log.edited", who=who.ref), f"{ruleset.id}.sheet", before, after)
+    own = _own_changes(table.options, before, after)
+    note_changes(table, say("log.edited", who=who.ref), f"{ruleset.id}.sheet", before, after, *own)
+    counters.forget_removed(table, who)
     ruleset.after_edit(table, who, before)
+
+
+def _own_changes(options: BaseOptions, before: BaseSheet, after: BaseSheet) -> Iterator[Message]:
+    """Word the changes to what the table has added to the game's sheet."""
+    for extra in options.fields:
+        old, new = (sheet.extra.get(extra.name, extra.default) for sheet in (before, after))
+        if old != new:
+            yield say("change.from_to", field=extra.title, old=old, new=new)
+    for name in ("counters", "abilities"):
+        if getattr(before, name) != getattr(after, name):
+            yield say("change.list", field=say(f"sheet.{name}.label"))
 
 
 def _enter(table: AnyTable, profile: Profile, sheet: Model, carried: dict[str, Any]) -> None:

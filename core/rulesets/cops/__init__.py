@@ -1,5 +1,6 @@
 """C.O.P.S.: phases, engagements with simultaneous blows, and hits by zone."""
 
+from escarmouche.core.rulesets.cops import formulas
 from escarmouche.core.table.action import by_name
 from escarmouche.core.table.ruleset import Display, Ruleset
 
@@ -37,6 +38,8 @@ COPS = Ruleset(
         harm_kinds=bar.ZONE_OPTIONS,
     ),
     public=PUBLIC,
+    numbers=formulas.NUMBERS,
+    slots=formulas.SLOTS,
     main_field="max_hp",
     complete=complete,
     new_status=new_status,

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from escarmouche.core.common_rules import fates, turns
+from escarmouche.core.common_rules import abilities, fates, turns
+from escarmouche.core.common_rules.abilities import Abilities, Use
 from escarmouche.core.common_rules.weapons import weapon_named
 from escarmouche.core.fight.commands import ActorForm, TargetForm, TargetsForm
 from escarmouche.core.fight.offers import Field, figure_option
@@ -11,7 +12,7 @@ from escarmouche.core.table.action import action
 from escarmouche.core.validation.models import Amount, Bonus, Name, Remark
 from escarmouche.core.words.messages import Refusal, Who, say
 
-from . import injuries, pools, shots
+from . import pools, shots
 from .sheet import WEAPONS, Skill, Trait, term
 from .status import Fighter, Scene, Table, change, contact_weapon, is_dead
 
@@ -22,6 +23,19 @@ def _whole_turn(table: Table, form: ActorForm, name: str) -> None:
     shots.free_turn(table, form, name)
     table.require(not who.status.shots, "refused.no_action_left", who=who.ref)
     change(table, who, busy=True)
+
+
+def _ability_cost(table: Table, form: Use, name: str) -> None:
+    """Our ruling: an ability takes the turn, unless it costs nothing."""
+    who = table.fight[form.actor]
+    if abilities.named(who, form.ability).cost:
+        _whole_turn(table, form, name)
+    else:
+        turns.require_running(table)
+        turns.require_standing(table, who)
+
+
+ABILITIES = Abilities(_ability_cost)
 
 
 class WithWeapon(ActorForm):
@@ -59,7 +73,8 @@ def count_rounds(table: Table, form: CountRounds) -> None:
 
 
 def _is_bleeding(who: Fighter) -> bool:
-    return injuries.has_no_hit_points(who) and not who.status.stabilised and not is_dead(who)
+    down = who.status.bleeding_since is not None or who.status.hp <= 0
+    return down and not who.status.stabilised and not is_dead(who)
 
 
 def _stabilise_inputs(fight: Scene, who: Fighter) -> list[Field]:

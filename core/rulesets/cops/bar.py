@@ -21,6 +21,7 @@ ZONE_OPTIONS = tuple(
 TURN_ACTIONS = (
     shots.shoot,
     actions.reload,
+    actions.ABILITIES.action,
     engagements.close_in,
     engagements.disengage,
     actions.cuff,

@@ -7,6 +7,8 @@ from escarmouche.core.common_rules import fates
 from escarmouche.core.common_rules.card import flag_switches, sheet_figures, status_edit, track_line
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.display import Badge, Card, Edit, OrderRow, Stat, Switch, Track, Zone
+from escarmouche.core.rulesets.cops import formulas
+from escarmouche.core.table.formulas import FormulaFault
 from escarmouche.core.words.messages import Text, Who, say
 
 from . import actions, engagements, melee, rounds, shots
@@ -125,8 +127,7 @@ def _stats(fight: Scene, who: Fighter) -> Iterator[Stat]:
 
             full = say("cops.card.ammo", weapon=weapon.name, left=left, full=weapon.ammo)
             yield Stat(say("cops.card.rounds"), left, Edit(left, count), full)
-    else:
-        pool = melee.melee_pool(fight, who, engagements.engagement_of(fight, who.id))
+    elif pool := _next_pool(fight, who):
         held = WEAPONS.name(contact_weapon(who))
         breakdown = say("change.value", field=held, value=pool.dice.breakdown)
         yield Stat("", _dice_text(pool), breakdown=breakdown)
@@ -144,6 +145,19 @@ def _shoots(fight: Scene, who: Fighter) -> bool:
     return bool(who.sheet.firearms) and engagements.engagement_of(fight, who.id) is None
 
 
+def _next_pool(fight: Scene, who: Fighter) -> Pool | None:
+    """Work out his next attack's pool, unless the table's formula needs a target or is at fault."""
+    options, shoots = fight.options, _shoots(fight, who)
+    if (formulas.SHOT_POOL if shoots else formulas.MELEE_POOL).reads_target(options):
+        return None
+    try:
+        if shoots:
+            return shots.shot_pool(options, who, shots.firearm(who))
+        return melee.melee_pool(fight, who, engagements.engagement_of(fight, who.id))
+    except FormulaFault:
+        return None
+
+
 def _dice_text(pool: Pool) -> Text:
     return say("cops.dice", count=pool.size, skill=pool.skill)
 
@@ -152,7 +166,8 @@ def _weapon_badge(fight: Scene, who: Fighter) -> Badge:
     """Show the weapon in hand with what it rolls. Reports leave it out."""
     if _shoots(fight, who):
         weapon = shots.firearm(who)
-        text = say("stat", label=weapon.name, value=_dice_text(shots.shot_pool(who, weapon)))
+        pool = _next_pool(fight, who)
+        text: Text = say("stat", label=weapon.name, value=_dice_text(pool)) if pool else weapon.name
     else:
         weapon = contact_weapon(who)
         text = say("cops.card.damage", weapon=WEAPONS.name(weapon), power=weapon.power)

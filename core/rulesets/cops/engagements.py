@@ -81,6 +81,7 @@ def engage(table: Table, form: Engage) -> None:
             raise Refusal(say("cops.refused.not_member", who=Who(who)), field=("subdue",))
     old = next((each for each in fight.board.engagements if each.defender == form.defender), None)
     for who in members:
+        turns.require_no_hazard(fight[who])
         if fight[who].profile.reserve:
             raise Refusal(say("refused.reserve", who=Who(who)))
         if fight[who].status.out and not (old and who in old.assailants):

@@ -202,10 +202,10 @@ def improvise(table: Table, who: Fighter, harm: Harm) -> None:
         raise Refusal(say("invalid.choice", value=shown(harm.kind), choices=ZONES), field=("kind",))
     stops = max(0, _roll_armour(table, who, zone, "worn", harm.amount).total) if harm.armour else 0
     before, blow = who.status.hp, Damage(max(0, harm.amount - stops), harm.amount, 0, ()).blow(zone)
-    hit_points.suffer(table, who, None, blow)
+    hit_points.suffer(table, who, harm.by, blow)
     if table.keeps_log:
         details = zone_name(zone), blow_sum(blow), hit_points.change_text(who, before)
-        table.note(say("hp.harmed", who=who.ref, count=blow.taken), *details, style="gm")
+        table.note(say("hp.harmed", who=who.ref, count=blow.taken), *details, style=harm.style)
     injuries.wounded(table, who, before)
 
 

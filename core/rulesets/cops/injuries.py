@@ -7,6 +7,8 @@ from typing import Any
 from escarmouche.core.common_rules import fates, hit_points
 from escarmouche.core.fight.questions import Roll
 from escarmouche.core.fight.state import Fate
+from escarmouche.core.rulesets.cops import formulas
+from escarmouche.core.rulesets.cops.status import Scene
 from escarmouche.core.words.messages import say
 
 from . import pools
@@ -16,14 +18,15 @@ from .status import Fighter, Table, change, is_dead, is_killed
 SHOCK_SKILL = 6
 
 
-def has_no_hit_points(who: Fighter) -> bool:
-    return who.status.hp <= 0
+def is_down(fight: Scene, who: Fighter) -> bool:
+    """Say whether his wounds put him out. Death does, whatever the table's rule."""
+    return formulas.OUT.fill(fight.options, who).holds or is_killed(who)
 
 
-def beaten(who: Fighter) -> Fate | None:
+def beaten(fight: Scene, who: Fighter) -> Fate | None:
     if is_killed(who):
         return "dead"
-    return "wounds" if has_no_hit_points(who) or who.status.shocked_since is not None else None
+    return "wounds" if is_down(fight, who) or who.status.shocked_since is not None else None
 
 
 def after_fate(table: Table, who: Fighter) -> None:
@@ -41,12 +44,12 @@ def wounded(table: Table, who: Fighter, hp_before: int) -> None:
 
 
 def review(table: Table, who: Fighter, hp_before: int) -> None:
-    """At 0 or less he is out and bleeds; at minus his maximum he is dead."""
-    status = who.status
-    if has_no_hit_points(who) and status.bleeding_since is None:
+    """One who is down is out and bleeds; at minus his maximum he is dead."""
+    status, down = who.status, is_down(table.fight, who)
+    if down and status.bleeding_since is None:
         change(table, who, bleeding_since=table.fight.turn.round)
         fates.fall(table, who, lambda: say("cops.detail.bleeds"))
-    elif not has_no_hit_points(who) and status.bleeding_since is not None:
+    elif not down and status.bleeding_since is not None:
         change(table, who, bleeding_since=None, stabilised=False)
         if status.out and status.shocked_since is None:
             fates.get_up(table, who)
@@ -62,11 +65,11 @@ def review(table: Table, who: Fighter, hp_before: int) -> None:
 HIT_POINTS = hit_points.HitPoints(None, review)
 
 
-def carried(who: Fighter) -> dict[str, Any]:
+def carried(fight: Scene, who: Fighter) -> dict[str, Any]:
     """He keeps his wounds and what he has spent. If he is down, he has been stabilised since."""
     kept = who.status.model_dump(mode="json", include={"hp", "blows", "adrenaline", "seniority"})
     down = {"out": True, "bleeding_since": 0, "stabilised": True}
-    return {**kept, **(down if has_no_hit_points(who) else {}), **fates.carried(who)}
+    return {**kept, **(down if is_down(fight, who) else {}), **fates.carried(who)}
 
 
 def shock_pool(who: Fighter) -> pools.Pool:
@@ -131,7 +134,7 @@ def end_of_round(table: Table) -> None:
     sleepers = [
         who
         for who in fight.combatants.values()
-        if who.status.shocked_since not in (None, number) and not has_no_hit_points(who)
+        if who.status.shocked_since not in (None, number) and not is_down(fight, who)
     ]
     table.together(partial(_try_to_wake, table, who) for who in sleepers)
 

@@ -7,6 +7,7 @@ from functools import partial
 from escarmouche.core.common_rules import fates
 from escarmouche.core.common_rules.conditions import modifiers
 from escarmouche.core.fight.events import Strike
+from escarmouche.core.rulesets.cops import formulas
 from escarmouche.core.words.messages import Message, say
 
 from . import engagements, hits, pools
@@ -63,13 +64,14 @@ def opponents(fight: Scene, engagement: Engagement) -> list[Fighter]:
 
 def melee_pool(fight: Scene, who: Fighter, engagement: Engagement | None) -> Pool:
     """With n assailants each gains n − 1 dice. The defender gains none."""
-    weapon, terms = contact_weapon(who), []
+    weapon, target, terms = contact_weapon(who), None, []
     if engagement and engagement.defender == who.id:
-        terms = modifiers(who, "defence")
+        target, terms = engagements.struck(fight, engagement), modifiers(who, "defence")
     elif engagement:
+        target = fight[engagement.defender]
         terms = [term("mass", len(opponents(fight, engagement)) - 1)]
-    reflexes = term("reflexes", who.sheet.reflexes)
-    return pools.pool_of(who, weapon.skill, reflexes, *pools.attack_terms(who, weapon), *terms)
+    dice = formulas.MELEE_POOL.fill(fight.options, who, target, weapon).result()
+    return pools.pool_of(who, weapon.skill, dice, *pools.attack_terms(who), *terms)
 
 
 def exchange(table: Table, engagement: Engagement) -> None:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from escarmouche.core.common_rules.abilities import USE
 from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.commands import Arguments, Command
+from escarmouche.core.rulesets.cops.actions import ABILITIES
 from escarmouche.core.table.stakes import Stakes, Variant
 from escarmouche.core.validation.models import validated
 from escarmouche.core.words.messages import say
@@ -20,6 +22,8 @@ def stakes(fight: Scene, command: Command) -> Stakes | None:
     """The odds of forming an engagement are those of its exchange, if it were fought now."""
     if command.do == shots.shoot.name:
         return Stakes((command,), victims=(command.args["target"],))
+    if command.do == USE:
+        return ABILITIES.stakes(fight, command)
     if command.do == _HOLD:
         return _hold_stakes(fight, **command.args)
     if (engagement := _engagement(fight, command)) is None:
@@ -32,6 +36,7 @@ def stakes(fight: Scene, command: Command) -> Stakes | None:
 
 def variants(fight: Scene, command: Command) -> Iterator[Variant]:
     """List each shot of the turn or each assailant to strike, then each attitude."""
+    yield from ABILITIES.variants(fight, command)
     if command.do == shots.shoot.name:
         who = fight[command.args["actor"]]
         left = range(who.status.shots, shots.firearm(who, command.args.get("weapon")).rate)

@@ -7,14 +7,14 @@ from functools import cache
 from escarmouche.core.common_rules.conditions import modifiers
 from escarmouche.core.dice.expression import Expression, Outcome
 from escarmouche.core.dice.notation import parse
-from escarmouche.core.dice.totals import Total
+from escarmouche.core.dice.totals import Summed, Total
 from escarmouche.core.fight.events import Throw, Tone
 from escarmouche.core.fight.questions import Choice, Key, Roll
 from escarmouche.core.table.table import roll_for
 from escarmouche.core.words.messages import Message, Sum, Term, Text, say
 
-from .sheet import Weapon, term
-from .status import ATTITUDES, Fighter, Table, change, is_badly_hurt
+from .sheet import term
+from .status import Fighter, Table, change, is_badly_hurt
 
 MOST_DICE = 200
 #: The most points that one question offers to spend.
@@ -64,18 +64,16 @@ class Rolled:
         return Throw(who.ref, self.outcome.dice, self.total, verdict, tone)
 
 
-def attack_terms(who: Fighter, weapon: Weapon) -> list[Term]:
-    """List what every attack adds to its characteristic."""
+def attack_terms(who: Fighter) -> list[Term]:
+    """List what every attack adds to the dice of its formula."""
     return [
-        term("precision", weapon.precision),
-        term("attitude", ATTITUDES[who.status.attitude]),
         term("hurt", -1 if is_badly_hurt(who) else 0),
         term("stunned", -1 if who.status.stunned else 0),
         *modifiers(who, "attack"),
     ]
 
 
-def pool_of(who: Fighter, skill: int, *terms: Term, successes: int = 0) -> Pool:
+def pool_of(who: Fighter, skill: int, *terms: Term | Summed, successes: int = 0) -> Pool:
     """Make the pool of any roll, with what the GM has given to his next one."""
     dice = Total(*terms, *modifiers(who, "any"), term("gm", who.status.extra_dice))
     return Pool(dice, skill, who.status.extra_successes + successes)

@@ -163,8 +163,8 @@ def _give_turn(table: Table, waiting: Sequence[Fighter]) -> bool:
             turns.pass_over(table, who)
         elif not turns.sits_out(table, who):
             change_turn(table, phase=str(who.status.phase))
-            turns.open_turn(table, who)
-            return True
+            if turns.open_turn(table, who):
+                return True
     return False
 
 

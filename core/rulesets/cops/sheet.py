@@ -8,6 +8,7 @@ from escarmouche.core.common_rules.weapons import Weapons
 from escarmouche.core.dice.notation import OptionalNotation
 from escarmouche.core.dice.totals import term_maker
 from escarmouche.core.fight.state import PARTY
+from escarmouche.core.fight.table_rules import BaseSheet
 from escarmouche.core.validation.models import (
     Amount,
     Bonus,
@@ -54,7 +55,7 @@ class Armour(Model):
     legs: OptionalNotation = ""
 
 
-class Sheet(Model):
+class Sheet(BaseSheet):
     build: Characteristic = 3
     reflexes: Characteristic = 3
     coordination: Characteristic = 3

@@ -13,6 +13,8 @@ from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.commands import ActorForm, TargetForm
 from escarmouche.core.fight.events import Strike
 from escarmouche.core.fight.offers import Field, Option
+from escarmouche.core.rulesets.cops import formulas
+from escarmouche.core.rulesets.cops.status import Options
 from escarmouche.core.table.action import action
 from escarmouche.core.validation.models import Bonus, Name
 from escarmouche.core.words.messages import Refusal, Term, say
@@ -20,7 +22,7 @@ from escarmouche.core.words.messages import Refusal, Term, say
 from . import hits, pools
 from .engagements import engagement_of
 from .sheet import WEAPONS, Weapon, term
-from .status import ATTITUDES, Fighter, Scene, Table, ammunition, change
+from .status import Fighter, Scene, Table, ammunition, change
 
 POINT_BLANK, CLOSE = 2, 10
 HIGHEST_PLACE = 10
@@ -60,27 +62,33 @@ def free_turn(table: Table, form: ActorForm, name: str) -> None:
     table.require(not who.status.busy, "refused.no_action_left", who=who.ref)
 
 
-def successes_needed(weapon: Weapon, target: Fighter, distance: float, cover: int = 0) -> Total:
-    """1 under 10 m, 2 up to the range, 3 beyond; less the target's attitude, never under 1.
+def successes_needed(
+    options: Options, who: Fighter, weapon: Weapon, target: Fighter, distance: float, cover: int = 0
+) -> Total:
+    """The range band is 1 under 10 m, 2 up to the weapon's range, and 3 beyond.
 
     Our ruling: cover is then added. A negative one still leaves 1 success to get.
     """
-    base = 1 if distance < CLOSE else 2 if distance <= (weapon.range or 0) else 3
-    attitude = -min(ATTITUDES[target.status.attitude], base - 1)
-    cover = max(cover, 1 - base - attitude)
-    return Total(term("distance", base), term("target_attitude", attitude), term("cover", cover))
+    band = term("distance", 1 if distance < CLOSE else 2 if distance <= (weapon.range or 0) else 3)
+    needed = formulas.NEEDED.fill(options, who, target, weapon, range_band=band).result()
+    return Total(needed, term("cover", max(cover, min(0, 1 - needed.total))))
 
 
 def shot_pool(
-    who: Fighter, weapon: Weapon, point_blank: bool = False, *more: Term, successes: int = 0
+    options: Options,
+    who: Fighter,
+    weapon: Weapon,
+    target: Fighter | None = None,
+    point_blank: bool = False,
+    *more: Term,
+    successes: int = 0,
 ) -> pools.Pool:
     """Make the pool of his next shot."""
     return pools.pool_of(
         who,
         weapon.skill,
-        term("coordination", who.sheet.coordination),
-        *pools.attack_terms(who, weapon),
-        term("phase", who.status.phase),
+        formulas.SHOT_POOL.fill(options, who, target, weapon).result(),
+        *pools.attack_terms(who),
         term("point_blank", int(point_blank)),
         term("further_shot", -who.status.shots),
         *more,
@@ -108,12 +116,15 @@ def shoot(table: Table, form: Shoot) -> None:
     turns.require_target(table, who, target)
     bullets = _fire(table, who, weapon, form)
     point_blank = form.distance < POINT_BLANK
-    pool = shot_pool(who, weapon, point_blank, term("gm", form.dice), successes=form.successes)
+    extra = term("gm", form.dice)
+    pool = shot_pool(
+        table.options, who, weapon, target, point_blank, extra, successes=form.successes
+    )
     pool = pools.prepare(table, who, pool)
     change(table, who, shots=who.status.shots + 1, stunned=False, last_firearm=weapon.name)
     change(table, who, last_target=target.id, last_distance=form.distance)
     change(table, who, last_difficulty=form.difficulty)
-    needed = successes_needed(weapon, target, form.distance, form.difficulty)
+    needed = successes_needed(table.options, who, weapon, target, form.distance, form.difficulty)
     useful = range(needed.total, needed.total + bullets)
     rolled = pools.roll(table, who, "shot", pool, goal=partial(pools.needs, needed.total))
     rolled = pools.top_up(table, who, rolled, useful)

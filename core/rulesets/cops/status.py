@@ -7,6 +7,7 @@ from pydantic import Field
 from escarmouche.core.common_rules.hit_points import BaseBlow, HitPointStatus
 from escarmouche.core.common_rules.weapons import in_hand
 from escarmouche.core.fight.state import Combatant, Fight
+from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.table.table import Table as BaseTable
 from escarmouche.core.table.table import fight_changer, status_changer
 from escarmouche.core.validation.models import COMMUNITY, READING, Model, Score, Tally, Whole
@@ -27,7 +28,7 @@ Phase = Annotated[Whole, Field(ge=-2, le=2)]
 PHASES = range(-2, 3)
 
 
-class Options(Model):
+class Options(BaseOptions):
     location_plus_one: bool = False
     blank_tie: Annotated[Literal["hits", "misses"], READING] = "hits"
     zone_dice: Annotated[Literal["when_pierced", "always"], COMMUNITY] = "when_pierced"

@@ -1,6 +1,6 @@
 """Klaewyss: attacks split among targets, each of whom parries or dodges."""
 
-from escarmouche.core.common_rules import fates
+from escarmouche.core.rulesets.klaewyss import formulas
 from escarmouche.core.table.action import by_name
 from escarmouche.core.table.ruleset import Display, Ruleset
 
@@ -28,11 +28,13 @@ KLAEWYSS = Ruleset(
         status=cards.json_status,
     ),
     public=PUBLIC,
+    numbers=formulas.NUMBERS,
+    slots=formulas.SLOTS,
     main_field="max_hp",
     new_status=lambda sheet: Status(
         hp=sheet.max_hp, actions_left=sheet.attacks, magic_left=sheet.magic_attacks
     ),
-    carried=lambda who: {"hp": who.status.hp, "out": not who.status.hp, **fates.carried(who)},
+    carried=wounds.carried,
     start=rounds.begin_round,
     advance=rounds.advance,
     settle=rounds.settle,
@@ -41,7 +43,7 @@ KLAEWYSS = Ruleset(
     after_correction=corrections.after_correction,
     after_edit=corrections.after_edit,
     amend_wound=wounds.HIT_POINTS.amend,
-    beaten=lambda who: None if who.status.hp else "wounds",
+    beaten=lambda fight, who: "wounds" if wounds.is_beaten(fight, who) else None,
     after_fate=positions.after_fate,
     harm=wounds.improvise,
     heal=wounds.HIT_POINTS.heal,

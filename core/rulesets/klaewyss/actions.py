@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from escarmouche.core.common_rules import amounts, hit_points, spells, turns
+from escarmouche.core.common_rules.abilities import Abilities
 from escarmouche.core.common_rules.amounts import AmountOrDice, amount_field
 from escarmouche.core.common_rules.conditions import modifiers
 from escarmouche.core.dice.notation import OptionalNotation, parse
@@ -19,7 +20,7 @@ from escarmouche.core.words.messages import Refusal, Text, Who, say
 from . import arms, budget, positions, wounds
 from .budget import one_action
 from .sheet import WEAPONS
-from .status import Fighter, Guard, Position, Scene, Table, change, is_caster, is_strict
+from .status import Fighter, Position, Scene, Table, change, is_caster, is_strict
 
 _NOTE = Field("text", say("field.note"))
 _WHAT = Field("text", say("klaewyss.field.what"), typed_first=True)
@@ -42,7 +43,7 @@ def _move_inputs(fight: Scene, who: Fighter) -> list[Field]:
     if not is_strict(fight):
         return [Field("position", label, who.status.position, places), _NOTE]
     fields = []
-    distant = [each for each in fight.standing if each is not who and positions.is_at_range(each)]
+    distant = [each for each in fight.fighting if each is not who and positions.is_at_range(each)]
     if distant:
         foe = next((each.id for each in distant if each.profile.side != who.profile.side), "")
         options = (
@@ -123,11 +124,6 @@ def swap(table: Table, form: Swap) -> None:
     arms.take_in_hand(table, who, WEAPONS.used_by(who, form.weapon))
 
 
-@action("poison", Described, cost=one_action, inputs=always(_NOTE))
-def poison(table: Table, form: Described) -> None:
-    table.note(say("klaewyss.log.poison", actor=Who(form.actor)), form.text or None)
-
-
 @action("take", Described, cost=one_action, inputs=always(_WHAT))
 def take(table: Table, form: Described) -> None:
     table.note(say("klaewyss.log.take", actor=Who(form.actor)), form.text or None)
@@ -169,8 +165,7 @@ def cast(table: Table, form: Cast) -> None:
     throws = []
     if form.roll:
         outcome = table.roll(roll_for(who, "spell", parse(form.roll)))
-        total = Total(outcome, budget.penalty(who), *modifiers(who, "any"))
-        budget.clear_penalty(table, who)
+        total = Total(outcome, budget.use_penalty(table, who), *modifiers(who, "any"))
         details.append(total.breakdown)
         throws.append(Throw(who.ref, outcome.dice, total.total, form.name))
     before = target.status.hp if target else 0
@@ -178,9 +173,12 @@ def cast(table: Table, form: Cast) -> None:
         hit_points.regain(table, target, spells.amount_of(table, form, target))
         details.append(hit_points.change_text(target, before))
     elif target and form.effect == "harm":
-        guard: Guard = table.options.armour_formula if form.armour else "none"
+        guard = wounds.armour_guard(table.options) if form.armour else "none"
         wounds.land(table, who.id, target, spells.amount_of(table, form, target), guard)
         details += wounds.blow_details(target, before)
     spells.finish(table, form, details, throws)
     if target and target.status.hp != before:
         wounds.review(table, target, before)
+
+
+ABILITIES = Abilities(budget.ability_cost, lambda table, who: [budget.use_penalty(table, who)])

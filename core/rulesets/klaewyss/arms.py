@@ -75,5 +75,5 @@ def take_in_hand(table: Table, who: Fighter, weapon: Weapon) -> None:
 
 
 def _reaches_a_foe(fight: Scene, who: Fighter, weapon: Weapon) -> bool:
-    foes = (each for each in fight.standing if each.profile.side != who.profile.side)
+    foes = (each for each in fight.fighting if each.profile.side != who.profile.side)
     return any(positions.can_strike(fight, who, weapon, foe) for foe in foes)

@@ -9,21 +9,22 @@ import pydantic
 from escarmouche.core.common_rules import turns
 from escarmouche.core.common_rules.conditions import modifiers
 from escarmouche.core.common_rules.weapons import only_with, weapon_named
-from escarmouche.core.dice.expression import Outcome
-from escarmouche.core.dice.notation import parse
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.commands import ActorForm, Ref
 from escarmouche.core.fight.events import Noted, Strike, Throw
 from escarmouche.core.fight.offers import Field, figure_option
+from escarmouche.core.rulesets.klaewyss import formulas, poison
+from escarmouche.core.rulesets.klaewyss.defence import stat_term
 from escarmouche.core.table.action import action
+from escarmouche.core.table.formulas import Filled, Worked
 from escarmouche.core.table.table import roll_for
 from escarmouche.core.validation.models import Name, Whole
 from escarmouche.core.words.messages import Message, Refusal, Term, Text, say
 
 from . import arms, budget, positions, wounds
 from .defence import Defence, defend
-from .sheet import WEAPONS, Stat, Weapon, term
-from .status import Fighter, Guard, Scene, Table, change, is_strict
+from .sheet import WEAPONS, Stat, Weapon
+from .status import Fighter, Scene, Table, change, is_strict
 
 _MOST_SHARES = 99
 Share = Annotated[Whole, pydantic.Field(ge=1, le=_MOST_SHARES)]
@@ -49,7 +50,7 @@ class _Swing:
 
     def strike(self, table: Table, targets: Sequence[Fighter]) -> None:
         who = self.who
-        defences, self.throws = defend(table, who, targets, self.stat)
+        defences, self.throws = defend(table, who, targets, self.weapon, self.stat)
         for defence in defences:
             if not defence.hit:
                 table.strike(Strike(who.id, defence.target.id, False))
@@ -64,32 +65,57 @@ class _Swing:
         table.independently(self._wound_all, failed)
 
     def _wound_all(self, table: Table, failed: Sequence[Defence]) -> None:
-        dice = parse(self.weapon.damage)
-        damages = table.roll_all([roll_for(d.target, "damage", dice, by=self.who) for d in failed])
-        for defence, damage in zip(failed, damages, strict=True):
-            self._wound(table, defence, damage)
+        damages = [self._damage(table, defence.target) for defence in failed]
+        rolls = [
+            roll_for(defence.target, "damage", damage.dice, by=self.who)
+            for defence, damage in zip(failed, damages, strict=True)
+        ]
+        for defence, damage, outcome in zip(failed, damages, table.roll_all(rolls), strict=True):
+            self._wound(table, defence, damage.result(outcome))
 
-    def _wound(self, table: Table, defence: Defence, damage: Outcome) -> None:
-        """Gross damage is (stat + roll) × the attacks given to him."""
+    def _damage(self, table: Table, victim: Fighter) -> Filled:
+        """One whom he has caught in flight counts as given one more attack."""
+        stat = stat_term(self.who, self.stat)
+        share = Term(self.shares[victim.id] + (1 if self._has_caught(victim) else 0))
+        return formulas.DAMAGE.fill(
+            table.options, self.who, victim, self.weapon, stat=stat, share=share
+        )
+
+    def _has_caught(self, victim: Fighter) -> bool:
+        return any(c.pursuer == self.who.id and not c.lowers_parry for c in victim.status.catches)
+
+    def _wound(self, table: Table, defence: Defence, damage: Worked) -> None:
         who, victim, before = self.who, defence.target, defence.target.status.hp
-        caught = any(c.pursuer == who.id and not c.lowers_parry for c in victim.status.catches)
-        attacks = self.shares[victim.id] + (1 if caught else 0)
-        base = Total(term(self.stat, getattr(who.sheet, self.stat)), damage)
-        gross = Total(Term(base.total * attacks), *modifiers(who, "damage"))
-        guard: Guard = "dodge" if defence.dodged else table.options.armour_formula
+        gross = Total(damage, *modifiers(who, "damage"))
+        guard = "dodge" if defence.dodged else wounds.armour_guard(table.options)
         blow = wounds.land(table, who.id, victim, gross.total, guard)
         if table.keeps_log:
-            key = "klaewyss.detail.gross_caught" if caught else "klaewyss.detail.gross"
-            weapon, taken = WEAPONS.name(self.weapon), blow.taken
+            weapon, taken, dice = WEAPONS.name(self.weapon), blow.taken, damage.outcome.dice
             self._note(
                 table,
                 say("hp.hit", actor=who.ref, target=victim.ref, count=taken),
                 defence,
-                say(key, weapon=weapon, base=base.breakdown, count=attacks, gross=gross.breakdown),
+                self._gross_text(table, victim, damage),
                 *wounds.blow_details(victim, before),
-                damage=[Throw(weapon, damage.dice, taken, say("hp.damage", count=taken), "accent")],
+                damage=[Throw(weapon, dice, taken, say("hp.damage", count=taken), "accent")],
             )
         wounds.review(table, victim, before)
+        if blow.taken:
+            poison.pass_on(table, who, self.weapon, victim)
+
+    def _gross_text(self, table: Table, victim: Fighter, damage: Worked) -> Message:
+        """The game's own formula has a sentence. A table's is shown as a plain sum."""
+        weapon, added = WEAPONS.name(self.weapon), modifiers(self.who, "damage")
+        if formulas.DAMAGE.is_changed(table.options):
+            return say("change.value", field=weapon, value=Total(damage, *added).breakdown)
+        given = damage.filled.given
+        return say(
+            "klaewyss.detail.gross_caught" if self._has_caught(victim) else "klaewyss.detail.gross",
+            weapon=weapon,
+            base=Total(given["stat"], damage.outcome).breakdown,
+            count=given["share"].value,
+            gross=Total(Term(damage.total), *added).breakdown,
+        )
 
     def _note(
         self,

@@ -1,9 +1,12 @@
 """The action bar in Klaewyss, during the fight and before contact."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from escarmouche.core.fight.offers import Bar, Field, actions_hint
+from escarmouche.core.rulesets.klaewyss import poison
 from escarmouche.core.table.action import offers_to
+from escarmouche.core.table.formulas import FormulaFault
 from escarmouche.core.words.messages import Message, say
 
 from . import actions, arms, attacks, budget, flight, positions, rounds, volley
@@ -14,6 +17,7 @@ from .status import HELD, Fighter, Scene, is_caster
 TURN_ACTIONS = (
     one_by_one,
     attacks.attack,
+    actions.ABILITIES.action,
     actions.cast,
     flight.flee,
     flight.shove,
@@ -23,7 +27,7 @@ TURN_ACTIONS = (
     rounds.hold,
     actions.drink,
     actions.swap,
-    actions.poison,
+    poison.poison,
     actions.take,
     actions.other,
     flight.chase,
@@ -35,7 +39,10 @@ def bar(fight: Scene, who: Fighter | None) -> Bar:
     if who is None:
         return Bar(say("hint.next"))
     left = budget.available(fight.options, who)
-    pips = left, max(left, who.sheet.attacks, who.sheet.magic_attacks)
+    full = left
+    with suppress(FormulaFault):
+        full = budget.full_turn(fight.options, who)
+    pips = left, max(left, full, who.sheet.magic_attacks)
     offers = tuple(offers_to(who, fight, "klaewyss", TURN_ACTIONS))
     return Bar(_hint(fight, who, left), who.id, pips, offers, default=_default(fight, who, left))
 
@@ -51,15 +58,17 @@ def _hint(fight: Scene, who: Fighter, left: int) -> Message:
         hint = say("klaewyss.hint.pools", attacks=status.actions_left, magic=status.magic_left)
     if status.free_flight:
         return say("klaewyss.hint.free_flight_and", actions=hint)
-    if left and _must_close_in(fight, who):
+    if left and not who.profile.hazard and _must_close_in(fight, who):
         return say("klaewyss.hint.out_of_reach", actions=hint)
     if is_caster(who) and status.attacked != status.cast:
         return say("klaewyss.hint.mixed", pools=hint)
     return hint
 
 
-def _default(fight: Scene, who: Fighter, left: int) -> str:
+def _default(fight: Scene, who: Fighter, left: int) -> str | None:
     """Name the offer that is ready at first. A flight never is: the GM must name its pursuers."""
+    if who.profile.hazard:
+        return None
     if who.status.free_flight and not left:
         return ""
     if left and fight.turn.phase != HELD:
@@ -72,7 +81,7 @@ def _default(fight: Scene, who: Fighter, left: int) -> str:
 
 def _must_close_in(fight: Scene, who: Fighter) -> bool:
     """Say whether every foe is out of his reach, and a move would bring one into it."""
-    foes = [each for each in fight.standing if each.profile.side != who.profile.side]
+    foes = [each for each in fight.fighting if each.profile.side != who.profile.side]
     if any(arms.reaches(fight, who, foe) for foe in foes):
         return False
     return not all(map(positions.has_just_fled, foes))
@@ -80,7 +89,10 @@ def _must_close_in(fight: Scene, who: Fighter) -> bool:
 
 def before_start(fight: Scene, picked: Fighter | None) -> Bar:
     shooter = volley.next_shooter(fight)
-    who = picked or shooter or fight.standing[0]
+    if not fight.fighting:
+        return Bar(say("hint.start"))
+    picked = None if picked and picked.profile.hazard else picked
+    who = picked or shooter or fight.fighting[0]
     *shot, chase = offers_to(who, fight, "klaewyss", (volley.shoot, flight.chase))
     shooters = Field("targets", say("klaewyss.field.shooters"), friendly=True)
     order = volley.roll_order.offer("klaewyss.offer.volley", [shooters], main=True)

@@ -2,12 +2,17 @@
 
 from typing import Literal
 
-from escarmouche.core.common_rules import turns
+from escarmouche.core.common_rules import abilities, turns
+from escarmouche.core.common_rules.abilities import Use
 from escarmouche.core.fight.commands import ActorForm
+from escarmouche.core.rulesets.klaewyss import formulas
+from escarmouche.core.rulesets.klaewyss.sheet import MagicAbility
 from escarmouche.core.words.messages import Term, say
 
 from .sheet import term
 from .status import HELD, Fighter, Options, Table, change, change_board
+
+_MOST_ACTIONS = 99
 
 Pool = Literal["attack", "magic", "either"]
 
@@ -54,12 +59,29 @@ def one_action(table: Table, form: ActorForm, name: str) -> None:
     spend(table, own_turn(table, form))
 
 
+def ability_cost(table: Table, form: Use, name: str) -> None:
+    """A hazard has no AM, so its abilities all cost plain actions."""
+    who = own_turn(table, form)
+    ability = abilities.named(who, form.ability)
+    magic = isinstance(ability, MagicAbility) and ability.magic and not who.profile.hazard
+    if ability.cost:
+        spend(table, who, ability.cost, "magic" if magic else "either")
+    if magic:
+        warn_if_mixed(table, who, cast=True)
+
+
+def full_turn(options: Options, who: Fighter) -> int:
+    """Count the actions of his turn, besides those of magic."""
+    return max(0, min(_MOST_ACTIONS, formulas.ACTIONS.fill(options, who).result().total))
+
+
 def refill(table: Table, who: Fighter) -> None:
     """A new round's actions, less those borrowed."""
     sheet, borrowed = who.sheet, who.status.borrowed
     linked = table.options.action_pools == "linked"
-    from_magic = borrowed if linked else max(0, borrowed - sheet.attacks)
-    attacks, magic = max(0, sheet.attacks - borrowed), max(0, sheet.magic_attacks - from_magic)
+    full = full_turn(table.options, who)
+    from_magic = borrowed if linked else max(0, borrowed - full)
+    attacks, magic = max(0, full - borrowed), max(0, sheet.magic_attacks - from_magic)
     change(table, who, actions_left=attacks, magic_left=magic, borrowed=0)
 
 
@@ -72,12 +94,18 @@ def clear_penalty(table: Table, who: Fighter) -> None:
     change(table, who, action_penalty=0)
 
 
+def use_penalty(table: Table, who: Fighter) -> Term:
+    taken = penalty(who)
+    clear_penalty(table, who)
+    return taken
+
+
 def warn_if_mixed(
     table: Table, who: Fighter, *, attacked: bool = False, cast: bool = False
 ) -> None:
     """The game advises against attacking and casting in one round, and does not forbid it."""
     status = who.status
     attacked, cast = attacked or status.attacked, cast or status.cast
-    if attacked and cast and not (status.attacked and status.cast):
+    if attacked and cast and not (status.attacked and status.cast) and table.keeps_log:
         table.note(say("klaewyss.log.mixed", who=who.ref))
     change(table, who, attacked=attacked, cast=cast)

@@ -1,6 +1,8 @@
 """How a Klaewyss combatant shows on his card, in the order, on the wound track and in reports."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -16,6 +18,9 @@ from escarmouche.core.common_rules.card import (
 )
 from escarmouche.core.common_rules.initiative import initiative_rows
 from escarmouche.core.fight.display import Badge, Card, OrderRow, Stat, Switch, Track
+from escarmouche.core.rulesets.klaewyss.defence import attack_formula, parry_formula
+from escarmouche.core.rulesets.klaewyss.sheet import STATS
+from escarmouche.core.table.formulas import Filled, FormulaFault
 from escarmouche.core.words.messages import Message, Text, Who, say
 
 from . import arms, positions
@@ -101,18 +106,22 @@ def _stats(fight: Scene, who: Fighter) -> tuple[Stat, ...]:
         Stat(say("klaewyss.card.armour"), sheet.armour, sheet_edit(who, "armour")),
     )
     movement = Stat(say("klaewyss.card.movement"), sheet.movement, sheet_edit(who, "movement"))
-    for_play = (
-        replace(each, passing=True) for each in (*_next_attack(who), _next_parry(who), movement)
-    )
+    rolls: list[Stat] = []
+    # A table's formula that cannot be worked out is refused in play, and has no figure here.
+    with suppress(FormulaFault):
+        rolls += _next_attack(fight, who)
+        rolls.append(_next_parry(fight, who))
+    for_play = (replace(each, passing=True) for each in (*rolls, movement))
     return *for_play, *protection, _next_dodge(who)
 
 
-def _next_attack(who: Fighter) -> tuple[Stat, Stat]:
+def _next_attack(fight: Scene, who: Fighter) -> tuple[Stat, Stat]:
     """Show the weapon in hand, and what he adds to his die when he attacks with it."""
     weapon = WEAPONS.used_by(who)
-    bonus = attack_total(who, arms.usual_stat(who, weapon))
+    formula = attack_formula(fight.options, who, weapon, arms.usual_stat(who, weapon))
+    bonus = attack_total(who, formula)
     value = say("klaewyss.card.bonus", bonus=bonus.total)
-    breakdown = say("klaewyss.card.attack_sum", bonus=bonus.breakdown)
+    breakdown = say("klaewyss.card.attack_sum", dice=_dice_text(formula), bonus=bonus.breakdown)
     name = say("klaewyss.card.fists") if weapon is WEAPONS.fists else weapon.name
     return (
         Stat(name, weapon.damage),
@@ -120,16 +129,25 @@ def _next_attack(who: Fighter) -> tuple[Stat, Stat]:
     )
 
 
-def _next_parry(who: Fighter) -> Stat:
+def _next_parry(fight: Scene, who: Fighter) -> Stat:
     """His bonus depends on the stat of the attacker's weapon, so both are shown."""
-    strength, dexterity = parry_total(who, "strength"), parry_total(who, "dexterity")
+    parries = [parry_formula(fight.options, who, stat) for stat in STATS]
+    strength, dexterity = (parry_total(who, formula) for formula in parries)
     return Stat(
         say("klaewyss.card.parry_roll"),
         say("klaewyss.card.parry_value", strength=strength.total, dexterity=dexterity.total),
         breakdown=say(
-            "klaewyss.card.parry_sum", strength=strength.breakdown, dexterity=dexterity.breakdown
+            "klaewyss.card.parry_sum",
+            dice=_dice_text(parries[0]),
+            strength=strength.breakdown,
+            dexterity=dexterity.breakdown,
         ),
     )
+
+
+def _dice_text(formula: Filled) -> str:
+    """The game writes its dice with a capital."""
+    return re.sub(r"(?<=[0-9])d(?=[0-9F])", "D", formula.dice.text)
 
 
 def _next_dodge(who: Fighter) -> Stat:
@@ -181,6 +199,8 @@ def _badges(fight: Scene, who: Fighter) -> Iterator[Badge]:
         yield Badge(say("klaewyss.badge.just_fled"), "good")
     elif status.position != "contact":
         yield Badge(_position(status.position), "good")
+    if status.coating:
+        yield Badge(say("klaewyss.badge.coated", name=status.coating.condition.name), "good")
     if status.unloaded:
         yield Badge(say("klaewyss.badge.unloaded"), passing=True)
     if count := status.dodges_this_fight:

@@ -1,6 +1,9 @@
 """The GM's corrections to a Klaewyss status, and what follows from them."""
 
+from dataclasses import replace
+
 from escarmouche.core.common_rules.hit_points import follow_maximum
+from escarmouche.core.rulesets.klaewyss import budget
 from escarmouche.core.table.ruleset import Correction
 from escarmouche.core.validation.models import Amount, Figure, Model, Score
 
@@ -44,8 +47,10 @@ def after_edit(table: Table, who: Fighter, before: Sheet) -> None:
     """His hit points, and a budget that he has not touched, follow his sheet."""
     sheet, status = who.sheet, who.status
     follow_maximum(table, who, "hp", before.max_hp, sheet.max_hp)
-    untouched = (status.actions_left, status.magic_left) == (before.attacks, before.magic_attacks)
+    full = budget.full_turn(table.options, replace(who, sheet=before))
+    untouched = (status.actions_left, status.magic_left) == (full, before.magic_attacks)
     if untouched and who.id not in table.fight.turn.acted:
-        change(table, who, actions_left=sheet.attacks, magic_left=sheet.magic_attacks)
+        full = budget.full_turn(table.options, who)
+        change(table, who, actions_left=full, magic_left=sheet.magic_attacks)
     if sheet.parry != before.parry:
         change(table, who, parry_set=None)

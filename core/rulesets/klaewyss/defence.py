@@ -1,6 +1,6 @@
 """Parrying and dodging: each target chooses, and the dice decide whether he is hit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -10,12 +10,16 @@ from escarmouche.core.dice.notation import d6
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.events import Throw, Tone
 from escarmouche.core.fight.questions import Choice, Key
+from escarmouche.core.rulesets.klaewyss import formulas
+from escarmouche.core.rulesets.klaewyss.sheet import Weapon
+from escarmouche.core.rulesets.klaewyss.status import Options
+from escarmouche.core.table.formulas import Filled
 from escarmouche.core.table.table import roll_for
-from escarmouche.core.words.messages import Message, say
+from escarmouche.core.words.messages import Message, Term, say
 
 from . import budget, goals
 from .sheet import Stat, term
-from .status import Fighter, Table, change, parry
+from .status import Fighter, Table, change
 
 DODGE_PENALTY = 2
 _MOST_DODGE_DICE = 1000
@@ -63,60 +67,80 @@ def dodge_goal(target: Fighter) -> Total:
     )
 
 
-def attack_total(who: Fighter, stat: Stat, *die: Outcome) -> Total:
+def attack_formula(options: Options, who: Fighter, weapon: Weapon, stat: Stat) -> Filled:
+    return formulas.HIT.fill(options, who, weapon=weapon, stat=stat_term(who, stat))
+
+
+def parry_formula(options: Options, who: Fighter, stat: Stat) -> Filled:
+    """The stat is that of the attacker's weapon."""
+    return formulas.PARRY.fill(options, who, stat=stat_term(who, stat))
+
+
+def stat_term(who: Fighter, stat: Stat) -> Term:
+    return term(stat, getattr(who.sheet, stat))
+
+
+def attack_total(who: Fighter, formula: Filled, *die: Outcome) -> Total:
     """Add up an attack roll. Without its die, this is the bonus to the roll."""
-    skill = term(stat, getattr(who.sheet, stat)), term("attacks", who.sheet.attacks)
-    return Total(*skill, *die, budget.penalty(who), *modifiers(who, "attack", "any"))
+    return Total(formula.result(*die), budget.penalty(who), *modifiers(who, "attack", "any"))
 
 
-def parry_total(who: Fighter, stat: Stat, *die: Outcome) -> Total:
-    """Add up a parry, or its bonus. The stat is that of the attacker's weapon."""
-    skill = term(stat, getattr(who.sheet, stat)), term("parry", parry(who))
-    shield = term("shield", who.sheet.shield)
-    return Total(*skill, shield, *die, *modifiers(who, "defence", "any"))
+def parry_total(who: Fighter, formula: Filled, *die: Outcome) -> Total:
+    """Add up a parry, or its bonus."""
+    return Total(formula.result(*die), *modifiers(who, "defence", "any"))
 
 
 def defend(
-    table: Table, who: Fighter, targets: Sequence[Fighter], stat: Stat
+    table: Table, who: Fighter, targets: Sequence[Fighter], weapon: Weapon, stat: Stat
 ) -> tuple[list[Defence], list[Throw]]:
     """Each target chooses before any roll. The attacker rolls once, and only if someone parries."""
     picks = table.choose_all([_parry_or_dodge(table, who, target) for target in targets])
-    parrying = [target for target, pick in zip(targets, picks, strict=True) if pick == "parry"]
-    rolls = []
-    if parrying:
-        goal = _goal_of_attack(who, parrying, stat) if table.keeps_log else None
-        rolls.append(roll_for(who, "hit", d6(1), goal=goal))
+    parries = {
+        target: parry_formula(table.options, target, stat)
+        for target, pick in zip(targets, picks, strict=True)
+        if pick == "parry"
+    }
+    hit, rolls = attack_formula(table.options, who, weapon, stat), []
+    if parries:
+        goal = _goal_of_attack(who, hit, parries) if table.keeps_log else None
+        rolls.append(roll_for(who, "hit", hit.dice, goal=goal))
     for target, pick in zip(targets, picks, strict=True):
-        dice = d6(1 if pick == "parry" else dodge_dice(who, target))
-        goal = _goal_of_defence(who, target, pick, stat) if table.keeps_log else None
+        parry = parries.get(target)
+        dice = parry.dice if parry else d6(dodge_dice(who, target))
+        goal = _goal_of_defence(who, hit, target, parry) if table.keeps_log else None
         rolls.append(roll_for(target, pick, dice, goal=goal))
     outcomes, throws, attack = table.roll_all(rolls), [], Total()
-    if parrying:
+    if parries:
         own = outcomes.pop(0)
-        attack = attack_total(who, stat, own)
+        attack = attack_total(who, hit, own)
         budget.clear_penalty(table, who)
         if table.keeps_log:
             throws.append(Throw(who.ref, own.dice, attack.total, say("klaewyss.throw.hit")))
     defences = [
-        _parry(target, stat, outcome, attack) if pick == "parry" else _dodge(table, target, outcome)
-        for target, pick, outcome in zip(targets, picks, outcomes, strict=True)
+        _parry(target, parries[target], outcome, attack)
+        if target in parries
+        else _dodge(table, target, outcome)
+        for target, outcome in zip(targets, outcomes, strict=True)
     ]
     return defences, throws
 
 
-def _goal_of_attack(who: Fighter, parrying: Sequence[Fighter], stat: Stat) -> goals.Goal:
-    bonus = attack_total(who, stat).total
-    parries = {parry_total(target, stat).total for target in parrying}
-    if len(parries) > 1:
-        return goals.against_several(bonus, parries)
-    return goals.opposed(bonus, parries.pop(), d6(1), wins_ties=True)
+def _goal_of_attack(who: Fighter, hit: Filled, parries: Mapping[Fighter, Filled]) -> goals.Goal:
+    bonus = attack_total(who, hit).total
+    others = {parry_total(target, parry).total for target, parry in parries.items()}
+    dice = next(iter(parries.values())).dice
+    if len(others) > 1:
+        return goals.against_several(bonus, others, dice)
+    return goals.opposed(bonus, others.pop(), dice, wins_ties=True)
 
 
-def _goal_of_defence(who: Fighter, target: Fighter, pick: str, stat: Stat) -> goals.Goal:
-    if pick == "dodge":
+def _goal_of_defence(
+    who: Fighter, hit: Filled, target: Fighter, parry: Filled | None
+) -> goals.Goal:
+    if parry is None:
         return goals.at_most(dodge_goal(target).total)
-    bonus, attack = parry_total(target, stat).total, attack_total(who, stat).total
-    return goals.opposed(bonus, attack, d6(1), wins_ties=False)
+    bonus, attack = parry_total(target, parry).total, attack_total(who, hit).total
+    return goals.opposed(bonus, attack, hit.dice, wins_ties=False)
 
 
 def _parry_or_dodge(table: Table, who: Fighter, target: Fighter) -> Choice:
@@ -133,9 +157,9 @@ def _parry_or_dodge(table: Table, who: Fighter, target: Fighter) -> Choice:
     return Choice(Key(target.id, "defence"), ("parry", "dodge"), label, standing=standing)
 
 
-def _parry(target: Fighter, stat: Stat, outcome: Outcome, attack: Total) -> Defence:
+def _parry(target: Fighter, formula: Filled, outcome: Outcome, attack: Total) -> Defence:
     """Only a higher total stops the blow."""
-    total = parry_total(target, stat, outcome)
+    total = parry_total(target, formula, outcome)
     return Defence(target, total.total <= attack.total, False, outcome, total, attack)
 
 

@@ -14,9 +14,11 @@ def opposed(bonus: int, other: int, other_dice: Expression, *, wins_ties: bool) 
     return lambda: say(key, bonus=bonus, dice=other_dice.text, other=other)
 
 
-def against_several(bonus: int, others: Collection[int]) -> Goal:
+def against_several(bonus: int, others: Collection[int], dice: Expression) -> Goal:
     """Word an attack against parries that have different bonuses."""
-    return lambda: say("klaewyss.goal.several", bonus=bonus, low=min(others), high=max(others))
+    return lambda: say(
+        "klaewyss.goal.several", bonus=bonus, dice=dice.text, low=min(others), high=max(others)
+    )
 
 
 def at_most(goal: int) -> Goal:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice, pairwise
 
 from escarmouche.core.fight.commands import Command
+from escarmouche.core.rulesets.klaewyss.actions import ABILITIES
 from escarmouche.core.table.stakes import Stakes, Variant
 from escarmouche.core.words.messages import Who, say
 
@@ -22,11 +23,12 @@ def stakes(fight: Scene, command: Command) -> Stakes | None:
         return Stakes((command,), succeeds=lambda after: after[actor].status.position != "contact")
     if command.do == flight.shove.name:
         return Stakes((command,), succeeds=lambda after: not after[actor].status.surrounded)
-    return None
+    return ABILITIES.stakes(fight, command)
 
 
 def variants(fight: Scene, command: Command) -> Iterator[Variant]:
     """List each way to split the same attacks among the same targets."""
+    yield from ABILITIES.variants(fight, command)
     if command.do not in _ATTACKS or len(targets := command.args["targets"]) < 2:
         return
     total = sum(targets.values())

@@ -4,6 +4,7 @@ from escarmouche.core.common_rules import turns
 from escarmouche.core.common_rules.initiative import Initiative
 from escarmouche.core.fight.commands import ActorForm, Ref
 from escarmouche.core.fight.offers import Field, Option
+from escarmouche.core.rulesets.klaewyss import formulas
 from escarmouche.core.table.action import action, always
 from escarmouche.core.table.table import change_turn
 from escarmouche.core.words.messages import Refusal, say
@@ -24,11 +25,9 @@ from .status import (
 
 # Our ruling: a tie goes to the higher Initiative, then to the first who joined.
 INITIATIVE = Initiative(
-    lambda who: [
-        term("initiative", who.sheet.initiative),
-        term("head_start", who.status.head_start),
-    ],
+    formulas.INITIATIVE,
     lambda who: who.sheet.initiative,
+    lambda who: [term("head_start", who.status.head_start)],
 )
 
 
@@ -39,7 +38,7 @@ def begin_round(table: Table) -> None:
     change_board(table, under_way=False, shooters=())
     change_turn(table, order=())
     for who in fight.combatants.values():
-        if fight.turn.round > 1:
+        if fight.turn.round > 1 or formulas.ACTIONS.is_changed(table.options):
             budget.refill(table, who)
         catches = tuple(c for c in who.status.catches if c.last_round >= fight.turn.round)
         change(table, who, dodges_this_round=0, catches=catches, stuck=False, free_flight=False)
@@ -59,6 +58,8 @@ def settle(table: Table) -> None:
     if newcomers := turns.unplaced(fight):
         INITIATIVE.admit(table, newcomers)
         _use_head_starts(table, newcomers)
+        for who in newcomers if formulas.ACTIONS.is_changed(table.options) else ():
+            budget.refill(table, who)
     if fight.turn.phase == HELD:
         # Our ruling: once held actions are being played, a newcomer's place has gone by.
         late = (who.id for who in turns.waiting(fight))
@@ -150,8 +151,9 @@ def _pass_the_turn(table: Table) -> None:
         if who.status.delayed:
             # His turn began before he delayed: what hangs on its start has already ended.
             change_turn(table, active=who.id)
-        else:
-            turns.open_turn(table, who)
+        elif not turns.open_turn(table, who):
+            change(table, who, actions_left=0, magic_left=0)
+            continue
         return
     for who in map(fight.__getitem__, fight.turn.order):
         if who.status.holding and who.status.actions_left and not who.status.out:

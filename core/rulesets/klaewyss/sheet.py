@@ -1,17 +1,20 @@
 """A Klaewyss character sheet."""
 
 import re
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import model_validator
 
 from escarmouche.core.common_rules.weapons import Weapons, from_text
 from escarmouche.core.dice.notation import Notation
 from escarmouche.core.dice.totals import term_maker
+from escarmouche.core.fight.table_rules import Ability, BaseSheet
 from escarmouche.core.validation.models import Bonus, Model, Name, NamedList, Positive, Score
 from escarmouche.core.words.messages import say
 
 Stat = Literal["strength", "dexterity"]
+
+STATS: tuple[Stat, ...] = get_args(Stat)
 
 _WRITTEN = re.compile(r"(?P<name>.+?) (?P<damage>[0-9]*[dD](?:[0-9%]|[fF]\b)[^|]*)")
 
@@ -29,7 +32,13 @@ class Weapon(Model):
         return from_text(given, _WRITTEN, "klaewyss")
 
 
-class Sheet(Model):
+class MagicAbility(Ability):
+    """With `magic`, its cost comes out of AM."""
+
+    magic: bool = False
+
+
+class Sheet(BaseSheet):
     max_hp: Positive
     strength: Bonus = 0
     dexterity: Bonus = 0
@@ -42,6 +51,7 @@ class Sheet(Model):
     initiative: Bonus = 0
     movement: Score = 0
     weapons: NamedList[Weapon] = ()
+    abilities: NamedList[MagicAbility] = ()
 
 
 WEAPONS = Weapons(

@@ -7,6 +7,7 @@ from pydantic import Field
 from escarmouche.core.common_rules.hit_points import BaseBlow, HitPointStatus
 from escarmouche.core.common_rules.initiative import InitiativeStatus
 from escarmouche.core.fight.state import Combatant, Fight
+from escarmouche.core.fight.table_rules import BaseOptions, ConditionTerms
 from escarmouche.core.table.table import Table as BaseTable
 from escarmouche.core.table.table import fight_changer, status_changer
 from escarmouche.core.validation.models import HOUSE, READING, Amount, Model, Score, Tally, Whole
@@ -16,11 +17,11 @@ from .sheet import Sheet
 TURNS, HELD = "turns", "held"
 
 Position = Literal["contact", "disengaged", "at_range", "escaped"]
-#: What stood between a blow and its victim.
-Guard = Literal["flat", "per_parry", "dodge", "none"]
+#: What stood between a blow and its victim. `table` is the table's own formula.
+Guard = Literal["flat", "per_parry", "table", "dodge", "none"]
 
 
-class Options(Model):
+class Options(BaseOptions):
     armour_formula: Annotated[Literal["flat", "per_parry"], READING] = "flat"
     delay: Annotated[Literal["any_time", "round_start"], READING] = "any_time"
     action_pools: Annotated[Literal["linked", "separate"], READING] = "linked"
@@ -45,6 +46,13 @@ class Catch(Model):
     pursuer: str
     lowers_parry: bool
     last_round: int
+
+
+class Coating(Model):
+    """The poison on a weapon, which its next victim gets."""
+
+    weapon: str
+    condition: ConditionTerms
 
 
 class Status(HitPointStatus, InitiativeStatus):
@@ -82,6 +90,7 @@ class Status(HitPointStatus, InitiativeStatus):
     has_fought: bool = False
     #: The crossbows that he has fired in this round, and that cannot fire again before the next.
     unloaded: tuple[str, ...] = ()
+    coating: Coating | None = None
     last_weapon: str | None = None
     last_target: str | None = None
 

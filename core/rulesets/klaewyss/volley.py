@@ -7,17 +7,17 @@ from typing import Any
 from escarmouche.core.common_rules import turns
 from escarmouche.core.common_rules.conditions import modifiers
 from escarmouche.core.common_rules.weapons import only_with
-from escarmouche.core.dice.notation import d6
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.commands import ActorForm, TargetsForm
 from escarmouche.core.fight.events import Throw
 from escarmouche.core.fight.offers import Field
+from escarmouche.core.rulesets.klaewyss import formulas
 from escarmouche.core.table.action import action
 from escarmouche.core.table.table import roll_for
 from escarmouche.core.words.messages import Refusal, say
 
 from . import arms, attacks
-from .sheet import WEAPONS, Weapon, term
+from .sheet import WEAPONS, Weapon
 from .status import Fighter, Scene, Shooter, Table, change, change_board
 
 
@@ -47,16 +47,16 @@ def next_shooter(fight: Scene) -> Fighter | None:
 
 @action("volley", TargetsForm)
 def roll_order(table: Table, form: TargetsForm) -> None:
-    """Shooters fire in order of Initiative + 1D6."""
+    """Shooters fire in the order of an initiative roll."""
     shooters = [table.fight[each] for each in form.targets]
     for who in shooters:
         _require_before_contact(table, who)
         table.require(bool(missiles(who)), "klaewyss.refused.no_missile", who=who.ref)
-    outcomes = table.roll_all([roll_for(who, "initiative", d6(1)) for who in shooters])
+    filled = {who: formulas.INITIATIVE.fill(table.options, who) for who in shooters}
+    outcomes = table.roll_all([roll_for(who, "initiative", filled[who].dice) for who in shooters])
     scores = {}
     for who, outcome in zip(shooters, outcomes, strict=True):
-        bonus = term("initiative", who.sheet.initiative)
-        total = Total(outcome, bonus, *modifiers(who, "initiative", "any"))
+        total = Total(filled[who].result(outcome), *modifiers(who, "initiative", "any"))
         scores[who.id] = total.total
         throw = Throw(who.ref, outcome.dice, total.total, say("throw.initiative"))
         table.note(say("klaewyss.log.volley", who=who.ref, total=total.breakdown), throws=[throw])

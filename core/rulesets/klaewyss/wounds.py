@@ -1,25 +1,38 @@
 """What Defence, Parade and armour take off a blow, and falling."""
 
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 from escarmouche.core.common_rules import fates, hit_points
+from escarmouche.core.common_rules.table_rule_texts import note_protection, table_rule_text
+from escarmouche.core.rulesets.klaewyss import formulas
+from escarmouche.core.rulesets.klaewyss.status import Options, Scene
 from escarmouche.core.table.ruleset import Harm
 from escarmouche.core.words.messages import Message, say
 
 from .status import Blow, Fighter, Guard, Table, parry
 
 
-def protection(who: Fighter, guard: Guard) -> int:
-    defence, armour = who.sheet.defence, who.sheet.armour
-    if guard == "flat":
-        return defence * parry(who) + armour
-    if guard == "per_parry":
-        return (defence + armour) * parry(who)
-    return defence if guard == "dodge" else 0
+def armour_guard(options: Options) -> Guard:
+    """Name what protects after a failed parry."""
+    return "table" if formulas.ABSORBED.is_changed(options) else options.armour_formula
+
+
+def _protection(table: Table, who: Fighter, guard: Guard) -> int:
+    """A failed dodge leaves only his Defence."""
+    if guard in ("dodge", "none"):
+        return who.sheet.defence if guard == "dodge" else 0
+    stopped = table.roll_formula(who, "absorbed", formulas.ABSORBED.fill(table.options, who))
+    if table.keeps_log and guard == "table":
+        note_protection(table, who, stopped)
+    return max(0, stopped.total)
 
 
 def land(table: Table, attacker: str | None, who: Fighter, gross: int, guard: Guard) -> Blow:
     """Land a blow. Our ruling: it never does less than 0."""
     gross = max(0, gross)
-    absorbed = min(gross, protection(who, guard))
+    absorbed = min(gross, _protection(table, who, guard))
     blow = Blow(
         taken=gross - absorbed,
         absorbed=absorbed,
@@ -42,6 +55,7 @@ def blow_sum(blow: Blow) -> Message:
     return say(
         f"klaewyss.guard.{blow.guard}",
         gross=blow.taken + blow.absorbed,
+        **({"absorbed": blow.absorbed} if blow.guard == "table" else {}),
         defence=blow.defence,
         parry=blow.parry,
         armour=blow.armour,
@@ -49,12 +63,21 @@ def blow_sum(blow: Blow) -> Message:
     )
 
 
+def is_beaten(fight: Scene, who: Fighter) -> bool:
+    return formulas.OUT.fill(fight.options, who).holds
+
+
 def review(table: Table, who: Fighter, hp_before: int) -> None:
-    """He is out at 0, and back when he rises from 0."""
-    if not who.status.hp and not who.status.out:
-        fates.fall(table, who)
-    elif who.status.hp and not hp_before and who.status.out:
-        fates.get_up(table, who)
+    """He falls when he is beaten, and is back when his hit points lift him out of that."""
+    fight, rule = table.fight, formulas.OUT
+    if is_beaten(fight, who):
+        if not who.status.out:
+            why = partial(table_rule_text, rule, fight.options)
+            fates.fall(table, who, why if rule.is_changed(fight.options) else None)
+    elif who.status.out:
+        before = replace(who, status=who.status.model_copy(update={"hp": hp_before}))
+        if is_beaten(fight, before):
+            fates.get_up(table, who)
 
 
 HIT_POINTS = hit_points.HitPoints(0, review)
@@ -62,9 +85,13 @@ HIT_POINTS = hit_points.HitPoints(0, review)
 
 def improvise(table: Table, who: Fighter, harm: Harm) -> None:
     before = who.status.hp
-    blow = land(
-        table, None, who, harm.amount, table.options.armour_formula if harm.armour else "none"
-    )
-    line = say("hp.harmed", who=who.ref, count=blow.taken)
-    table.note(line, *blow_details(who, before), style="gm")
+    guard = armour_guard(table.options) if harm.armour else "none"
+    blow = land(table, harm.by, who, harm.amount, guard)
+    if table.keeps_log:
+        line = say("hp.harmed", who=who.ref, count=blow.taken)
+        table.note(line, *blow_details(who, before), style=harm.style)
     review(table, who, before)
+
+
+def carried(fight: Scene, who: Fighter) -> dict[str, Any]:
+    return {"hp": who.status.hp, "out": is_beaten(fight, who), **fates.carried(who)}

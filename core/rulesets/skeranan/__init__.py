@@ -1,6 +1,7 @@
 """Skeranan: Breath wears down, and damage is read from the attack's own dice."""
 
 from escarmouche.core.common_rules.initiative import initiative_rows
+from escarmouche.core.rulesets.skeranan import formulas
 from escarmouche.core.table.action import by_name
 from escarmouche.core.table.ruleset import Display, Ruleset
 
@@ -27,12 +28,17 @@ SKERANAN = Ruleset(
         status=cards.json_status,
         harm_kinds=WOUND_OPTIONS,
         free_harm_kind=True,
+        ability_harm_kinds=cards.HEAL_OPTIONS[:1],
         heal_kinds=cards.HEAL_OPTIONS,
     ),
     public=PUBLIC,
+    numbers=formulas.NUMBERS,
+    slots=formulas.SLOTS,
     main_field="max_breath",
     new_status=lambda sheet: Status(breath=sheet.max_breath),
-    carried=lambda who: who.status.model_dump(mode="json", include={"wounds", "out", "fate"}),
+    carried=lambda fight, who: who.status.model_dump(
+        mode="json", include={"wounds", "out", "fate"}
+    ),
     start=rounds.start,
     advance=rounds.advance,
     settle=rounds.settle,
@@ -40,7 +46,7 @@ SKERANAN = Ruleset(
     after_correction=corrections.after_correction,
     after_edit=corrections.after_edit,
     amend_wound=corrections.amend_wound,
-    beaten=lambda who: "wounds" if wounds.over_the_limit(who) else None,
+    beaten=lambda fight, who: "wounds" if wounds.is_beaten(fight, who) else None,
     harm=wounds.improvise,
     heal=wounds.heal,
     stakes=odds.stakes,

@@ -7,12 +7,15 @@ from typing import Literal
 import pydantic
 
 from escarmouche.core.common_rules import spells, turns
+from escarmouche.core.common_rules.abilities import Abilities
 from escarmouche.core.common_rules.conditions import modifiers
 from escarmouche.core.dice.notation import Notation, d6, parse
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.commands import ActorForm, TargetForm
 from escarmouche.core.fight.events import Throw
 from escarmouche.core.fight.offers import Field, figure_option
+from escarmouche.core.rulesets.skeranan import formulas
+from escarmouche.core.rulesets.skeranan.costs import ability_cost
 from escarmouche.core.table.action import action, always, by_name
 from escarmouche.core.table.table import roll_for
 from escarmouche.core.validation.models import Bonus, Label, Name, Remark
@@ -47,7 +50,7 @@ def _defend_inputs(fight: Scene, who: Fighter) -> Iterator[Field]:
         yield Field("weapon", say("skeranan.term.career"), options=(usual, *own))
     yield Field("bonus")
     if rolled:
-        yield Field("dice", default=fight.options.roll_dice)
+        yield from rolls.dice_field(fight, formulas.DEFEND)
 
 
 @action("defend", Defend, cost=Cost(1, starts_when_declared=True), inputs=_defend_inputs, main=True)
@@ -58,8 +61,11 @@ def defend(table: Table, form: Defend) -> None:
     current, outcome = who.status.active_defence, None
     if current is None:
         value = career if form.using == "career" else term("mastery", who.sheet.mastery)
-        outcome = table.roll(roll_for(who, "defend", rolls.dice_of(table, form)))
-        score = rolls.total_of(table, who, form, outcome, value, *modifiers(who, "defence", "any"))
+        dice = rolls.dice_of(table, form)
+        formula = formulas.DEFEND.fill(table.options, who, dice=dice, score=value, career=career)
+        rolled = table.roll_formula(who, "defend", formula)
+        score = rolls.total_of(table, who, form, rolled, *modifiers(who, "defence", "any"))
+        outcome = rolled.outcome
     else:
         raised = term("instinct", who.sheet.instinct), career, term("bonus", form.bonus)
         score = Total(term("active_defence", current), *raised)
@@ -93,20 +99,17 @@ def help_ally(table: Table, form: Help) -> None:
 def catch_breath(table: Table, form: ActorForm) -> None:
     """He regains Breath now and initiative in the reaction phase. Defence stays passive."""
     who = table.fight[form.actor]
-    before, regained = who.status.breath, recovery(who)
+    before = who.status.breath
+    regained = table.roll_formula(who, "recovery", formulas.RECOVERY.fill(table.options, who))
     wounds.regain_breath(table, who, regained.total)
     # Reading: the gain is for good, and comes again each time.
     gain = who.status.initiative_gain + who.sheet.instinct
     change(table, who, active_defence=None, initiative_gain=gain)
     if table.keeps_log:
         line = say("skeranan.log.catch_breath", actor=who.ref)
-        table.note(line, regained.breakdown, wounds.breath_text(who, before))
-
-
-def recovery(who: Fighter) -> Total:
-    sheet = who.sheet
-    bonus = term("bonus", sheet.recovery_bonus)
-    return Total(term("vigour", sheet.vigour), term("mastery", sheet.mastery), bonus)
+        dice = regained.outcome.dice
+        throws = [Throw(who.ref, dice, regained.total, formulas.RECOVERY.title)] if dice else []
+        table.note(line, regained.breakdown, wounds.breath_text(who, before), throws=throws)
 
 
 @action("take_cover", ActorForm, cost=replace(COMPLEX, starts_when_declared=True), inputs=always())
@@ -158,6 +161,8 @@ def cast(table: Table, form: Spell) -> None:
     spells.finish(table, form, details)
     if form.effect == "wound":
         wounds.fall_if_beaten(table, target)
+    elif form.effect in ("drain", "restore"):
+        wounds.review_breath(table, target)
 
 
 @action("stand_up", ActorForm, cost=SIMPLE, inputs=always())
@@ -188,11 +193,14 @@ def use_skill(table: Table, form: Skill) -> None:
     table.note(line, text, roll.breakdown, throws=[Throw(who.ref, outcome.dice, roll.total, text)])
 
 
+ABILITIES = Abilities(ability_cost, lambda table, who: [rolls.use_help(table, who)])
+
 #: In the order of the action bar.
 TURN_ACTIONS = by_name(
     attacks.attack,
     defend,
     attacks.use_technique,
+    ABILITIES.action,
     help_ally,
     catch_breath,
     take_cover,

@@ -9,8 +9,8 @@ from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.commands import Ref
 from escarmouche.core.fight.events import Strike, Throw
 from escarmouche.core.fight.offers import Field, Option
+from escarmouche.core.rulesets.skeranan import formulas
 from escarmouche.core.table.action import action
-from escarmouche.core.table.table import roll_for
 from escarmouche.core.validation.models import Name, find_named, unknown
 from escarmouche.core.words.messages import Refusal, Term, Text, say
 
@@ -48,7 +48,7 @@ def _attack_inputs(fight: Scene, who: Fighter) -> Iterator[Field]:
     yield Field("target", default=declared[-1] if declaring else status.last_target)
     yield Field("range", say("skeranan.field.range"), status.last_range, _RANGES, when=ranged)
     yield Field("bonus")
-    yield Field("dice", default=fight.options.roll_dice)
+    yield from rolls.dice_field(fight, formulas.ATTACK)
 
 
 def _technique_inputs(fight: Scene, who: Fighter) -> list[Field] | None:
@@ -79,25 +79,27 @@ def _strike(table: Table, form: Attack, technique: Technique) -> None:
     who, target = table.fight[form.actor], table.fight[form.target]
     weapon, dice = WEAPONS.used_by(who, form.weapon), rolls.dice_of(table, form)
     turns.require_target(table, who, target)
-    _require_enough_dice(weapon, dice.count)
+    career = rolls.career(who, weapon)
+    formula = formulas.ATTACK.fill(table.options, who, target, weapon, dice=dice, career=career)
+    _require_enough_dice(table, weapon, formula.dice.count)
     goal = _goal(table, target, weapon, form.range)
     distance = form.range or who.status.last_range
     change(table, who, last_weapon=weapon.name, last_target=target.id, last_range=distance)
 
-    skill = rolls.career(who, weapon), Term(technique.roll_bonus, technique.name)
-    added = rolls.total_of(table, who, form, *skill, *modifiers(who, "attack", "any"))
+    skill = Term(technique.roll_bonus, technique.name)
+    added = rolls.total_of(table, who, form, skill, *modifiers(who, "attack", "any"))
 
     def needed() -> Text:
-        return say("skeranan.goal.attack", dice=goal.total - added.total)
+        return say("skeranan.goal.attack", dice=goal.total - added.total - formula.result().total)
 
-    outcome = table.roll(roll_for(who, "attack", dice, "faces", goal=needed))
-    roll = Total(outcome, added)
+    rolled = table.roll_formula(who, "attack", formula, "faces", needed)
+    roll = Total(rolled, added)
     hit = roll.total >= goal.total
     # A melee miss still costs the lowest die; a missed shot does nothing.
-    marked = outcome.dice
+    marked = rolled.outcome.dice
     if hit or not weapon.ranged:
         marked = (weapon.code if hit else _LOW_DIE).mark(marked)
-    taken = Total(*[Term(die.face) for die in marked if die.mark])
+    taken = Total(*[Term(die.face) for die in marked if die.mark in ("low", "high")])
     breath = target.status.breath
     wounds.lose_breath(table, target, taken.total)
     severity = None
@@ -126,6 +128,8 @@ def _strike(table: Table, form: Attack, technique: Technique) -> None:
         )
     if hit:
         wounds.fall_if_beaten(table, target)
+    else:
+        wounds.review_breath(table, target)
 
 
 def _goal(table: Table, target: Fighter, weapon: Weapon, distance: Range | None) -> Total:
@@ -138,8 +142,9 @@ def _goal(table: Table, target: Fighter, weapon: Weapon, distance: Range | None)
     return shot_difficulty(table.options, target, distance)
 
 
-def _require_enough_dice(weapon: Weapon, dice: int) -> None:
+def _require_enough_dice(table: Table, weapon: Weapon, dice: int) -> None:
+    """Where the GM does not choose the number of dice, the code takes those that there are."""
     needed = len(weapon.code.letters)
-    if needed > dice:
+    if needed > dice and formulas.ATTACK.reads(table.options, "dice"):
         reason = say("skeranan.refused.few_dice", code=weapon.damage, needed=needed, dice=dice)
         raise Refusal(reason, field=("weapon",))

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+from escarmouche.core.common_rules import abilities
+from escarmouche.core.common_rules.abilities import USE
 from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.offers import Bar, Field, Offer, Plan, actions_hint
+from escarmouche.core.rulesets.skeranan.status import Intent
 from escarmouche.core.table.action import offers_to
 from escarmouche.core.words.messages import say
 
@@ -36,7 +39,7 @@ def _declaring(fight: Scene, who: Fighter | None) -> Bar:
         return Bar(say("hint.next"), offers=(_RESOLVE,), default="")
     mates = declarations.mates_of(fight, who)
     offers = [
-        _as_declaration(fight, offer, len(mates))
+        _as_declaration(fight, who, offer, len(mates))
         for offer in offers_to(who, fight, "skeranan", TURN_ACTIONS.values())
     ]
     if any(declarations.repeatable(fight, each) for each in silent):
@@ -67,14 +70,14 @@ def _following(
     )
 
 
-def _as_declaration(fight: Scene, offer: Offer, mates: int) -> Offer:
+def _as_declaration(fight: Scene, who: Fighter, offer: Offer, mates: int) -> Offer:
     group = Field("group", say("skeranan.field.group", count=mates + 1), True, kind="flag")
     return replace(
         offer,
         do=declarations.declare.name,
         fixed={**offer.fixed, "action": offer.do},
         fields=(*offer.fields, group) if mates else offer.fields,
-        declares=not cost_of(TURN_ACTIONS[offer.do]).starts_now(fight),
+        declares=not cost_of(TURN_ACTIONS[offer.do], who, offer.fixed).starts_now(fight),
     )
 
 
@@ -82,10 +85,16 @@ def _plans(who: Fighter) -> tuple[Plan, ...]:
     return tuple(
         Plan(
             declarations.intent_text(intent),
-            f"skeranan.offer.{intent.do}",
+            _offer_name(intent),
             intent.args,
             declarations.undeclare.command(actor=who.id, number=number),
             attacks=intent.do in ATTACKS,
         )
         for number, intent in enumerate(who.status.declared, 1)
     )
+
+
+def _offer_name(intent: Intent) -> str:
+    if intent.do == USE:
+        return abilities.offer_name(intent.args["ability"])
+    return f"skeranan.offer.{intent.do}"

@@ -14,6 +14,7 @@ from escarmouche.core.common_rules.card import (
 )
 from escarmouche.core.fight.display import Badge, Blow, Card, Gauge, Stat, Track
 from escarmouche.core.fight.offers import Option
+from escarmouche.core.rulesets.skeranan import formulas
 from escarmouche.core.words.messages import Text, say
 
 from .defence import COVER, melee_defence
@@ -31,7 +32,7 @@ def card(fight: Scene, who: Fighter) -> Card:
     defence = melee_defence(fight.options, who)
     return Card(
         gauge=status_gauge(who, say("skeranan.status.breath.label"), "breath", "max_breath"),
-        wounds=Gauge(say("skeranan.status.wounds.label"), status.severity, sheet.wound_limit),
+        wounds=Gauge(say("skeranan.status.wounds.label"), status.severity, _limit(fight, who)),
         stats=(
             Stat(
                 say("skeranan.status.defence.label"),
@@ -47,7 +48,7 @@ def card(fight: Scene, who: Fighter) -> Card:
 
 
 def track(fight: Scene, who: Fighter) -> Track:
-    total, limit = who.status.severity, who.sheet.wound_limit
+    total, limit = who.status.severity, _limit(fight, who)
     return Track(
         summary=say("gauge", value=total, maximum=limit) if limit else total,
         blows=tuple(_blow(who, number, each) for number, each in enumerate(who.status.wounds, 1)),
@@ -57,7 +58,16 @@ def track(fight: Scene, who: Fighter) -> Track:
 
 def summary(sheet: Sheet) -> tuple[Text, ...]:
     techniques = (say("skeranan.technique", name=each.name) for each in sheet.techniques)
-    return (*sheet_figures("skeranan", sheet), *map(WEAPONS.text, sheet.weapons), *techniques)
+    armour = (
+        say("skeranan.armour_against", type=wound_name(kind), armour=value)
+        for kind, value in sheet.armour_by_type.items()
+    )
+    return (
+        *sheet_figures("skeranan", sheet),
+        *armour,
+        *map(WEAPONS.text, sheet.weapons),
+        *techniques,
+    )
 
 
 def json_status(fight: Scene, who: Fighter) -> dict[str, Any]:
@@ -72,6 +82,11 @@ def json_status(fight: Scene, who: Fighter) -> dict[str, Any]:
         "prone": status.prone,
         "cover": status.cover,
     }
+
+
+def _limit(fight: Scene, who: Fighter) -> int:
+    """His wound limit, or 0 if the table's rule takes no account of it."""
+    return who.sheet.wound_limit if formulas.OUT.reads(fight.options, "wound_limit") else 0
 
 
 def _badges(fight: Scene, who: Fighter) -> list[Badge]:

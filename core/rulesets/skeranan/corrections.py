@@ -6,6 +6,7 @@ from pydantic import Field
 
 from escarmouche.core.common_rules.hit_points import follow_maximum
 from escarmouche.core.fight.state import Fate
+from escarmouche.core.rulesets.skeranan import formulas
 from escarmouche.core.table.ruleset import Correction
 from escarmouche.core.validation.models import Amount, Figure, Model, Score
 from escarmouche.core.words.messages import say
@@ -45,6 +46,8 @@ def after_correction(table: Table, who: Fighter, correction: Correction[Correcta
         rounds.INITIATIVE.follow_correction(table, who, correction.before.initiative)
     if "wounds" in names and "out" not in names and "fate" not in names:
         wounds.review(table, who)
+    elif "breath" in names and "out" not in names and "fate" not in names:
+        wounds.review_breath(table, who)
 
 
 def amend_wound(table: Table, who: Fighter, index: int, severity: int | None) -> None:
@@ -64,5 +67,5 @@ def amend_wound(table: Table, who: Fighter, index: int, severity: int | None) ->
 def after_edit(table: Table, who: Fighter, before: Sheet) -> None:
     """Breath follows its maximum, and a new wound limit applies at once."""
     follow_maximum(table, who, "breath", before.max_breath, who.sheet.max_breath)
-    if who.sheet.wound_limit != before.wound_limit:
+    if who.sheet.wound_limit != before.wound_limit or formulas.OUT.is_changed(table.options):
         wounds.review(table, who)

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from escarmouche.core.common_rules import turns
+from escarmouche.core.common_rules import abilities, turns
+from escarmouche.core.common_rules.abilities import USE, Use
 from escarmouche.core.fight.commands import ActorForm
 from escarmouche.core.table.action import AnyAction
+from escarmouche.core.validation.models import find_named, folded
 
 from .status import ACTIONS_PER_ROUND, DECLARATION, Fighter, Scene, Table, change
 
@@ -26,7 +29,7 @@ class Cost:
         turns.require_standing(table, who)
         if not self.starts_now(table.fight):
             turns.require_turn(table, who)
-            self._replace_declaration(table, who, name)
+            self._replace_declaration(table, who, name, form)
         self.pay(table, who)
 
     def starts_now(self, fight: Scene) -> bool:
@@ -45,11 +48,14 @@ class Cost:
         # Our ruling: cover lasts until he takes another action.
         change(table, who, actions_left=left, declared=declared, cover=False)
 
-    def _replace_declaration(self, table: Table, who: Fighter, name: str) -> None:
+    def _replace_declaration(self, table: Table, who: Fighter, name: str, form: ActorForm) -> None:
         """Drop the same action from those declared, or else the first if there is no room left."""
         declared = list(who.status.declared)
-        if alike := next((intent for intent in declared if intent.do == name), None):
-            declared.remove(alike)
+        alike = [intent for intent in declared if intent.do == name]
+        if isinstance(form, Use):
+            alike = [each for each in alike if folded(each.args["ability"]) == folded(form.ability)]
+        if alike:
+            declared.remove(alike[0])
         elif declared and undeclared_actions(table.ruleset.actions, who) < self.actions:
             del declared[0]
         change(table, who, declared=tuple(declared))
@@ -58,11 +64,19 @@ class Cost:
 SIMPLE, COMPLEX = Cost(1), Cost(ACTIONS_PER_ROUND)
 
 
-def cost_of(action: AnyAction) -> Cost:
+def ability_cost(table: Table, form: Use, name: str) -> None:
+    Cost(abilities.named(table.fight[form.actor], form.ability).cost)(table, form, name)
+
+
+def cost_of(action: AnyAction, who: Fighter, args: Mapping[str, Any]) -> Cost:
+    """Find what an action costs him. An ability that he has since lost counts as simple."""
+    if action.name == USE:
+        ability = find_named(who.sheet.abilities, str(args.get("ability")))
+        return Cost(ability.cost) if ability else SIMPLE
     assert isinstance(action.cost, Cost), "only the actions of a turn can be declared"
     return action.cost
 
 
 def undeclared_actions(actions: Mapping[str, AnyAction], who: Fighter) -> int:
-    declared = sum(cost_of(actions[intent.do]).actions for intent in who.status.declared)
-    return max(0, who.status.actions_left - declared)
+    costs = (cost_of(actions[intent.do], who, intent.args) for intent in who.status.declared)
+    return max(0, who.status.actions_left - sum(cost.actions for cost in costs))

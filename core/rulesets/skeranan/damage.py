@@ -23,12 +23,13 @@ class DamageCode:
         return f"{self.letters}{self.modifier:+}" if self.modifier else self.letters
 
     def mark(self, dice: tuple[Die, ...]) -> tuple[Die, ...]:
-        """The dice, with those that the code takes marked. No die counts twice."""
-        ranked = sorted(range(len(dice)), key=lambda index: dice[index].face)
+        """Mark the dice that the code takes, among those that are kept. No die counts twice."""
+        kept = [index for index, die in enumerate(dice) if die.mark != "dropped"]
+        ranked = sorted(kept, key=lambda index: dice[index].face)
         marked = list(dice)
         for index in ranked[: self.letters.count("d")]:
             marked[index] = Die(dice[index].sides, dice[index].face, "low")
-        for index in ranked[len(dice) - self.letters.count("D") :]:
+        for index in ranked[max(0, len(ranked) - self.letters.count("D")) :]:
             marked[index] = Die(dice[index].sides, dice[index].face, "high")
         return tuple(marked)
 

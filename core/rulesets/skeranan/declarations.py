@@ -6,11 +6,12 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from escarmouche.core.common_rules import turns
+from escarmouche.core.common_rules import abilities, turns
+from escarmouche.core.common_rules.abilities import USE, Use
 from escarmouche.core.fight.commands import ActorForm, Form, Ref, Refs
 from escarmouche.core.table.action import AnyAction, action
-from escarmouche.core.validation.models import Positive, unknown, validated
-from escarmouche.core.words.messages import Message, Refusal, Text, Who, say
+from escarmouche.core.validation.models import Positive, find_named, unknown, validated
+from escarmouche.core.words.messages import Refusal, Text, Who, say
 
 from .actions import TURN_ACTIONS, stand_up
 from .costs import cost_of, undeclared_actions
@@ -33,6 +34,7 @@ class Declare(Form):
     repeat: bool = False
     action: str | None = None
     target: Ref | None = None
+    targets: Refs | None = None
 
 
 class Undeclare(ActorForm):
@@ -55,8 +57,7 @@ def declare(table: Table, form: Declare) -> None:
     if (wanted := TURN_ACTIONS.get(form.action)) is None:
         raise unknown("refused.unknown_action", form.action, TURN_ACTIONS).under("action")
     if form.group:
-        needed, mates = cost_of(wanted).actions, mates_of(fight, named[0])
-        able = (w for w in mates if undeclared_actions(TURN_ACTIONS, w) >= needed)
+        able = (w for w in mates_of(fight, named[0]) if _is_able(w, wanted, args))
         named += [who for who in able if who not in named and who.id != form.target]
     table.together(partial(_declare, table, who, wanted, args) for who in named)
     table.label = say("skeranan.step.declare", actor=tuple(who.ref for who in named))
@@ -87,10 +88,16 @@ def can_be_played(fight: Scene, who: Fighter, intent: Intent) -> bool:
     """Say whether a declared action still makes sense. To stand up, he must be prone."""
     if intent.do == stand_up.name:
         return who.status.prone
-    if "target" not in intent.args:
-        return True
-    target = fight.combatants.get(intent.args["target"])
-    return target is not None and not (target.status.out or target.profile.reserve)
+    if intent.do == USE:
+        ability = find_named(who.sheet.abilities, intent.args["ability"])
+        if ability is None or not abilities.can_be_paid_for(who, ability):
+            return False
+    targets = (fight.combatants.get(each) for each in targets_of(intent))
+    return all(each and not (each.status.out or each.profile.reserve) for each in targets)
+
+
+def targets_of(intent: Intent) -> list[str]:
+    return [intent.args["target"]] if "target" in intent.args else intent.args.get("targets", [])
 
 
 def repeatable(fight: Scene, who: Fighter) -> list[Intent]:
@@ -98,6 +105,13 @@ def repeatable(fight: Scene, who: Fighter) -> list[Intent]:
     if has_declared(who) or not may_declare(fight, who):
         return []
     return [intent for intent in who.status.last_plan if can_be_played(fight, who, intent)]
+
+
+def _is_able(who: Fighter, wanted: AnyAction, args: Mapping[str, Any]) -> bool:
+    """Say whether he has the actions left to declare this, and the ability if it is one."""
+    if wanted.name == USE and not find_named(who.sheet.abilities, str(args.get("ability"))):
+        return False
+    return undeclared_actions(TURN_ACTIONS, who) >= cost_of(wanted, who, args).actions
 
 
 def _repeat(table: Table, named: list[Fighter]) -> None:
@@ -113,7 +127,7 @@ def _repeat(table: Table, named: list[Fighter]) -> None:
                 table.note(line, style="gm")
         for intent in plans[who]:
             wanted = TURN_ACTIONS[intent.do]
-            if undeclared_actions(TURN_ACTIONS, who) >= cost_of(wanted).actions:
+            if _is_able(who, wanted, intent.args):
                 _declare(table, who, wanted, intent.args)
 
     table.together(partial(declare_again, who) for who in plans)
@@ -125,7 +139,9 @@ def _declare(table: Table, who: Fighter, wanted: AnyAction, values: Mapping[str,
     turns.require_running(table)
     turns.require_standing(table, who)
     table.require(who.id not in table.fight.turn.acted, "skeranan.refused.late", who=who.ref)
-    cost = cost_of(wanted)
+    if isinstance(form, Use):
+        abilities.named(who, form.ability)
+    cost = cost_of(wanted, who, values)
     cost.require(table, who, undeclared_actions(TURN_ACTIONS, who))
     args = form.model_dump(mode="json", by_alias=True, exclude={"actor"}, exclude_none=True)
     intent = Intent(do=wanted.name, args=args)
@@ -152,12 +168,13 @@ def undeclare(table: Table, form: Undeclare) -> None:
     table.note(say("skeranan.log.undeclare", actor=who.ref, action=intent_text(dropped)))
 
 
-def intent_text(intent: Intent) -> Message:
+def intent_text(intent: Intent) -> Text:
     args = intent.args
     means: Text | None = args.get("technique") or args.get("name") or args.get("weapon")
-    text = say(f"skeranan.offer.{intent.do}.label")
-    if "target" in args:
-        text = say("skeranan.intent.target", action=text, target=Who(args["target"]))
+    text: Text = args["ability"] if intent.do == USE else say(f"skeranan.offer.{intent.do}.label")
+    if targets := tuple(map(Who, targets_of(intent))):
+        whom = targets if len(targets) > 1 else targets[0]
+        text = say("skeranan.intent.target", action=text, target=whom)
     if means:
         means = WEAPONS.fists_label if means == WEAPONS.fists.name else means
         text = say("skeranan.intent.means", action=text, means=means)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from escarmouche.core.fight.commands import Arguments, Command
+from escarmouche.core.rulesets.skeranan.actions import ABILITIES
 from escarmouche.core.table.stakes import Stakes, Variant
 from escarmouche.core.words.messages import Who, say
 
@@ -24,11 +25,12 @@ def stakes(fight: Scene, command: Command) -> Stakes | None:
         return Stakes((played,), victims=(played.args["target"],))
     if threat := _threat(fight, played):
         return Stakes((played, threat), victims=(played.args["actor"],))
-    return None
+    return ABILITIES.stakes(fight, played)
 
 
 def variants(fight: Scene, command: Command) -> Iterator[Variant]:
     played = _as_played(command)
+    yield from ABILITIES.variants(fight, played)
     if threat := _threat(fight, played):
         attacker = Who(threat.args["actor"])
         yield Variant(say("skeranan.odds.guarded", who=attacker), played)
@@ -53,7 +55,7 @@ def _threat(fight: Scene, defence: Command) -> Command | None:
     if defence.do not in _DEFENCES:
         return None
     who = fight[defence.args["actor"]]
-    foes = [each for each in fight.standing if each.profile.side != who.profile.side]
+    foes = [each for each in fight.fighting if each.profile.side != who.profile.side]
     foe = max(
         foes, key=lambda each: (each.status.last_target == who.id, each.sheet.career), default=None
     )

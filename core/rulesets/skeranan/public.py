@@ -8,6 +8,7 @@ _LINES = {
     **dict.fromkeys(("defend", "defend_again"), Line(ACTOR, "actor", ("score",), "public.defends")),
     "hit": Line(BOTH, "target", ("wound",), "public.hit", affected="target"),
     "harm": Line(WHO, "who", ("wound",), "public.harmed"),
+    "drained": Line(WHO, affected="who"),
     "help": Line(BOTH),
     "catch_breath": Line(ACTOR, affected="actor"),
     "skill": Line(ACTOR, "actor", ("total",), "public.acts"),

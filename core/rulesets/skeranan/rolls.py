@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import Field
+import pydantic
 
-from escarmouche.core.dice.expression import Expression, Outcome
-from escarmouche.core.dice.notation import d6
-from escarmouche.core.dice.totals import Total
+from escarmouche.core.dice.totals import Summed, Total
 from escarmouche.core.fight.commands import ActorForm
+from escarmouche.core.fight.offers import Field
+from escarmouche.core.rulesets.skeranan.status import Scene
+from escarmouche.core.table.formulas import Slot
 from escarmouche.core.validation.models import Bonus, Whole
 from escarmouche.core.words.messages import Term
 
@@ -21,7 +22,7 @@ class RollForm(ActorForm):
     """The GM can change the bonus and the number of dice on any one roll."""
 
     bonus: Bonus = 0
-    dice: Annotated[Whole, Field(ge=1, le=MOST_DICE)] | None = None
+    dice: Annotated[Whole, pydantic.Field(ge=1, le=MOST_DICE)] | None = None
 
 
 def career(who: Fighter, weapon: Weapon | None) -> Term:
@@ -35,11 +36,17 @@ def use_help(table: Table, who: Fighter) -> Term:
     return helped
 
 
-def dice_of(table: Table, form: RollForm) -> Expression:
+def dice_of(table: Table, form: RollForm) -> Term:
     # Our ruling: the game says only that a roll is several d6.
-    return d6(form.dice or table.options.roll_dice)
+    return Term(form.dice or table.options.roll_dice)
 
 
-def total_of(table: Table, who: Fighter, form: RollForm, *parts: Outcome | Term) -> Total:
+def dice_field(fight: Scene, slot: Slot) -> list[Field]:
+    """Offer the number of dice, unless the table's formula has no use for it."""
+    reads = slot.reads(fight.options, "dice")
+    return [Field("dice", default=fight.options.roll_dice)] if reads else []
+
+
+def total_of(table: Table, who: Fighter, form: RollForm, *parts: Summed | Term) -> Total:
     """Add the GM's bonus and any help to a roll and its terms."""
     return Total(*parts, term("bonus", form.bonus), use_help(table, who))

@@ -3,6 +3,7 @@
 from escarmouche.core.common_rules import turns
 from escarmouche.core.common_rules.initiative import Initiative
 from escarmouche.core.dice.totals import Total
+from escarmouche.core.rulesets.skeranan import formulas
 from escarmouche.core.table.table import change_turn
 from escarmouche.core.words.messages import Term, say
 
@@ -12,10 +13,7 @@ from .status import ACTIONS_PER_ROUND, DECLARATION, REACTION, RESOLUTION, Table,
 
 _REACTION_STEP = say("skeranan.step.reaction")
 # Our ruling: a tie goes to the higher Instinct, then to the first who joined.
-INITIATIVE = Initiative(
-    lambda who: [term("instinct", who.sheet.instinct), term("bonus", who.sheet.initiative_bonus)],
-    lambda who: who.sheet.instinct,
-)
+INITIATIVE = Initiative(formulas.INITIATIVE, lambda who: who.sheet.instinct)
 
 
 def start(table: Table) -> None:

@@ -3,11 +3,13 @@
 import re
 from typing import Annotated
 
+import pydantic
 from pydantic import AfterValidator, model_validator
 
 from escarmouche.core.common_rules.weapons import Weapons, from_text
 from escarmouche.core.dice.totals import term_maker
 from escarmouche.core.fight.offers import Option
+from escarmouche.core.fight.table_rules import BaseSheet
 from escarmouche.core.validation.models import (
     HOUSE,
     Amount,
@@ -19,6 +21,7 @@ from escarmouche.core.validation.models import (
     Positive,
     Score,
     Suggested,
+    folded,
 )
 from escarmouche.core.words.messages import Message, Text, say
 
@@ -63,19 +66,29 @@ class Technique(Model):
     severity_bonus: Annotated[Bonus, HOUSE] = 0
 
 
-class Sheet(Model):
+class Sheet(BaseSheet):
     max_breath: Positive
     instinct: Bonus = 0
     vigour: Bonus = 0
     mastery: Bonus = 0
     career: Bonus = 0
     armour: Score = 0
+    #: The armour against some types of wound, where it is not the usual one.
+    armour_by_type: Annotated[dict[WoundType, Score], pydantic.Field(max_length=30), HOUSE] = (
+        pydantic.Field(default_factory=dict)
+    )
     defence_bonus: Bonus = 0
     initiative_bonus: Bonus = 0
     recovery_bonus: Bonus = 0
     wound_limit: Annotated[Amount, HOUSE] = 12
     weapons: NamedList[Weapon] = ()
     techniques: NamedList[Technique] = ()
+
+    def armour_against(self, kind: str) -> int:
+        for name, armour in self.armour_by_type.items():
+            if folded(name) == folded(kind):
+                return armour
+        return self.armour
 
 
 def wound_name(kind: str) -> Message | str:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from escarmouche.core.common_rules.initiative import InitiativeStatus
 from escarmouche.core.fight.state import Combatant, Fight, NoBoard
+from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.table.table import Table as BaseTable
 from escarmouche.core.table.table import status_changer
 from escarmouche.core.validation.models import (
@@ -27,7 +28,7 @@ DECLARATION, RESOLUTION, REACTION = "declaration", "resolution", "reaction"
 Range = Literal["point_blank", "short", "medium", "long", "beyond"]
 
 
-class Options(Model):
+class Options(BaseOptions):
     roll_dice: Annotated[Whole, Field(ge=2, le=8), HOUSE] = 3
     active_defence: Annotated[Literal["replaces", "best_of"], READING] = "replaces"
     defence_timing: Annotated[Literal["own_turn", "declaration"], READING] = "own_turn"
@@ -39,7 +40,7 @@ class Wound(Model):
 
     type: Name
     severity: Annotated[Tally, Field(ge=0)]
-    absorbed: Score = 0
+    absorbed: Annotated[Tally, Field(ge=0)] = 0
 
 
 class Intent(Model):

@@ -3,8 +3,9 @@
 from random import Random
 
 from escarmouche.core.fight.commands import Command
+from escarmouche.core.rulesets.skeranan import formulas
 
-from .actions import TURN_ACTIONS, catch_breath, recovery
+from .actions import TURN_ACTIONS, catch_breath
 from .attacks import ATTACKS, attack
 from .declarations import can_be_played, has_declared
 from .sheet import WEAPONS
@@ -37,7 +38,12 @@ def in_group(fight: Scene, who: Fighter, target: Fighter) -> Command | None:
 
 def act(fight: Scene, who: Fighter, target: Fighter, random: Random) -> Command | None:
     """Down to a quarter of his Breath, he catches it one turn in two."""
-    winded = 4 * who.status.breath <= who.sheet.max_breath and recovery(who).total > 0
+    winded = 4 * who.status.breath <= who.sheet.max_breath and _can_recover(fight, who)
     if winded and who.status.actions_left >= ACTIONS_PER_ROUND and random.random() < 0.5:
         return catch_breath.command(actor=who.id)
     return usual_attack(fight, who, target)
+
+
+def _can_recover(fight: Scene, who: Fighter) -> bool:
+    recovery = formulas.RECOVERY.fill(fight.options, who)
+    return recovery.dice.count > 0 or recovery.result().total > 0

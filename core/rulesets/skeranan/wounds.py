@@ -1,8 +1,11 @@
 """Losing Breath, taking wounds through armour, and falling."""
 
 from escarmouche.core.common_rules import fates
+from escarmouche.core.common_rules.table_rule_texts import note_protection, table_rule_text
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.events import Strike
+from escarmouche.core.rulesets.skeranan import formulas
+from escarmouche.core.rulesets.skeranan.status import Scene
 from escarmouche.core.table.ruleset import Harm
 from escarmouche.core.words.messages import Message, Term, say
 
@@ -34,12 +37,21 @@ def wound(
 ) -> Total:
     """Severity is at least 1 before armour. Armour then lowers it, and cancels it at 0."""
     gross = max(1, blow.total)
-    absorbed = min(gross, who.sheet.armour) if armour else 0
+    absorbed = min(gross, _protection(table, who, kind)) if armour else 0
     severity = Total(blow, term("minimum", gross - blow.total), term("armour", -absorbed))
     taken = Wound(type=kind, severity=severity.total, absorbed=absorbed)
     change(table, who, wounds=(*who.status.wounds, taken))
     table.strike(Strike(attacker, who.id, True, severity.total, absorbed))
     return severity
+
+
+def _protection(table: Table, who: Fighter, kind: str) -> int:
+    armour = term("armour", who.sheet.armour_against(kind))
+    formula = formulas.ABSORBED.fill(table.options, who, armour=armour)
+    stopped = table.roll_formula(who, "absorbed", formula)
+    if table.keeps_log and formulas.ABSORBED.is_changed(table.options):
+        note_protection(table, who, stopped)
+    return max(0, stopped.total)
 
 
 def severity_text(severity: Total) -> Message:
@@ -52,31 +64,55 @@ def last_wound(who: Fighter) -> Message:
     return say(key, type=wound_name(taken.type), severity=taken.severity)
 
 
-def over_the_limit(who: Fighter) -> bool:
-    # Our ruling: out once the severities add up to the limit, unless the limit is 0.
-    return 0 < who.sheet.wound_limit <= who.status.severity
+def is_beaten(fight: Scene, who: Fighter) -> bool:
+    return formulas.OUT.fill(fight.options, who).holds
 
 
 def fall_if_beaten(table: Table, who: Fighter) -> None:
-    if not who.status.out and over_the_limit(who):
-        total, limit = who.status.severity, who.sheet.wound_limit
+    if not who.status.out and is_beaten(table.fight, who):
         change(table, who, fate="wounds")
-        fates.fall(table, who, lambda: say("skeranan.detail.limit", total=total, limit=limit))
+        fates.fall(table, who, lambda: _why_out(table, who))
+
+
+def _why_out(table: Table, who: Fighter) -> Message:
+    if formulas.OUT.is_changed(table.options):
+        return table_rule_text(formulas.OUT, table.options)
+    return say("skeranan.detail.limit", total=who.status.severity, limit=who.sheet.wound_limit)
+
+
+def review_breath(table: Table, who: Fighter) -> None:
+    """Breath puts nobody out, unless the table's own rule says so."""
+    if formulas.OUT.is_changed(table.options):
+        review(table, who)
 
 
 def review(table: Table, who: Fighter) -> None:
     """After a correction he falls, or gets up if only his wounds had him down."""
-    if who.status.fate == "wounds" and not over_the_limit(who):
+    if who.status.fate == "wounds" and not is_beaten(table.fight, who):
         fates.get_up(table, who)
     fall_if_beaten(table, who)
 
 
 def improvise(table: Table, who: Fighter, harm: Harm) -> None:
+    """It leaves a wound. An ability or a condition of the kind `breath` takes Breath instead."""
+    if harm.kind == "breath" and not harm.improvised:
+        _drain(table, who, harm)
+        return
     blow = Total(Term(harm.amount))
-    severity = wound(table, None, who, harm.kind or CONTUSION, blow, armour=harm.armour)
-    line = say("skeranan.log.harm", who=who.ref, wound=last_wound(who))
-    table.note(line, severity_text(severity), style="gm")
+    severity = wound(table, harm.by, who, harm.kind or CONTUSION, blow, armour=harm.armour)
+    if table.keeps_log:
+        line = say("skeranan.log.harm", who=who.ref, wound=last_wound(who))
+        table.note(line, severity_text(severity), style=harm.style)
     fall_if_beaten(table, who)
+
+
+def _drain(table: Table, who: Fighter, harm: Harm) -> None:
+    before = who.status.breath
+    lose_breath(table, who, harm.amount)
+    table.strike(Strike(harm.by, who.id, True))
+    if table.keeps_log:
+        table.note(say("skeranan.log.drained", who=who.ref), loss_text(who, before))
+    review_breath(table, who)
 
 
 def heal(table: Table, who: Fighter, amount: int, kind: str) -> None:
@@ -84,7 +120,9 @@ def heal(table: Table, who: Fighter, amount: int, kind: str) -> None:
     if kind != "wounds":
         before = who.status.breath
         regain_breath(table, who, amount)
-        table.note(say("log.healed", who=who.ref), breath_text(who, before), style="gm")
+        if table.keeps_log:
+            table.note(say("log.healed", who=who.ref), breath_text(who, before), style="gm")
+        review_breath(table, who)
         return
     before, kept = who.status.severity, list(who.status.wounds)
     while kept and amount:
@@ -93,7 +131,8 @@ def heal(table: Table, who: Fighter, amount: int, kind: str) -> None:
             kept.append(latest.patched({"severity": latest.severity - amount}))
         amount -= min(amount, latest.severity)
     change(table, who, wounds=tuple(kept))
-    label = say("skeranan.status.wounds.label")
-    healed = say("change.from_to", field=label, old=before, new=who.status.severity)
-    table.note(say("log.healed", who=who.ref), healed, style="gm")
+    if table.keeps_log:
+        label = say("skeranan.status.wounds.label")
+        healed = say("change.from_to", field=label, old=before, new=who.status.severity)
+        table.note(say("log.healed", who=who.ref), healed, style="gm")
     review(table, who)

@@ -1,10 +1,11 @@
 """In each game, what a character who is saved with his wounds takes into another fight."""
 
-from escarmouche.core.library.library import member_of
+from escarmouche.core.library.library import carried_status, member_of
 
 
 def in_next_fight(play, fight, name):
-    member = member_of(fight.session.ruleset, fight.who(name), wounds=True)
+    who, session = fight.who(name), fight.session
+    member = {**member_of(who), "status": carried_status(session.ruleset, session.fight, who)}
     return play(fight.session.ruleset, member)
 
 

@@ -1,0 +1,52 @@
+"""Counters: charges, mana and whatever else runs out."""
+
+from collections.abc import Collection
+
+from escarmouche.core.fight.state import AnyCombatant
+from escarmouche.core.fight.table_rules import Counter, Refill
+from escarmouche.core.table.table import AnyTable
+from escarmouche.core.validation.models import find_named, unknown
+from escarmouche.core.words.messages import Message, say
+
+
+def left(who: AnyCombatant, counter: Counter) -> int:
+    spent: int = who.status.spent.get(counter.name, 0)
+    return max(0, counter.max - spent)
+
+
+def named(who: AnyCombatant, name: str) -> Counter:
+    counter: Counter | None = find_named(who.sheet.counters, name)
+    if counter is None:
+        raise unknown("counter.unknown", name, (each.name for each in who.sheet.counters))
+    return counter
+
+
+def text(who: AnyCombatant, counter: Counter) -> Message:
+    value = say("gauge", value=left(who, counter), maximum=counter.max)
+    return say("stat", label=counter.name, value=value)
+
+
+def set_left(table: AnyTable, who: AnyCombatant, counter: Counter, value: int) -> None:
+    spent = {**who.status.spent, counter.name: counter.max - value}
+    table.change_part(who, "status", {"spent": {name: n for name, n in spent.items() if n}})
+
+
+def spend(table: AnyTable, who: AnyCombatant, counter: Counter) -> None:
+    table.require(left(who, counter) > 0, "counter.empty", who=who.ref, name=counter.name)
+    set_left(table, who, counter, max(0, left(who, counter) - 1))
+
+
+def still_spent(who: AnyCombatant, refilled: Collection[Refill]) -> dict[str, int]:
+    """Work out what he has spent once the counters of these kinds are full again."""
+    kept = {each.name for each in who.sheet.counters if each.refill not in refilled}
+    return {name: spent for name, spent in who.status.spent.items() if name in kept}
+
+
+def refill(table: AnyTable, who: AnyCombatant, *kinds: Refill) -> None:
+    if who.status.spent:
+        table.change_part(who, "status", {"spent": still_spent(who, kinds)})
+
+
+def forget_removed(table: AnyTable, who: AnyCombatant) -> None:
+    """Drop what he had spent of counters that are no longer on his sheet."""
+    table.change_part(who, "status", {"spent": still_spent(who, ())})

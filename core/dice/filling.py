@@ -1,0 +1,193 @@
+"""Puts numbers in place of a formula's names: the dice to roll, the result, and its breakdown."""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from escarmouche.core.dice.expression import (
+    COMPARISONS,
+    DICE_LIMIT,
+    OPERATIONS,
+    Expression,
+    Node,
+    Operation,
+    Outcome,
+    Pool,
+    written,
+)
+from escarmouche.core.dice.formula import Compound, CountedPool, Name, Tree, has_dice
+from escarmouche.core.dice.notation import parse
+from escarmouche.core.words.messages import WORKING, Refusal, Term, Text, say
+
+#: No rule needs a larger result, and every status can hold this one.
+RESULT_LIMIT = 999_999
+#: The dice of a formula that has none, or whose count is under one. Nobody is asked for them.
+NO_DICE = Expression("0", 0)
+
+#: The value of each name. Dice, such as a weapon's damage, are given as notation.
+Values: TypeAlias = Mapping[str, int | str]
+Labels: TypeAlias = Callable[[str], Text]
+
+_ROLLED = Name("", dice=True)
+_SIGNS: dict[str, Callable[[int, int], int]] = {**OPERATIONS, **COMPARISONS, "!=": operator.ne}
+_SIGN_KEYS = {"+": "plus", "-": "minus", "*": "times", "/": "over", "min": "min", "max": "max"}
+
+
+@dataclass(frozen=True)
+class Split:
+    """A formula in two parts: its dice, which are asked for, and what is done with their total."""
+
+    dice: Tree | None
+    rest: Tree
+
+    def dice_for(self, values: Values) -> Expression:
+        if self.dice is None:
+            return NO_DICE
+        if isinstance(self.dice, Name):
+            return parse(str(values[self.dice.name]))
+        root = _as_dice(self.dice, values)
+        dice = Expression(written(root), root)
+        if dice.count > DICE_LIMIT:
+            raise Refusal(say("dice.count", limit=DICE_LIMIT))
+        return NO_DICE if root == 0 else dice
+
+    def total(self, values: Values, rolled: int) -> int:
+        """Work out the result, given the total of the dice. A test gives 1 or 0."""
+        total = _value(self.rest, {**values, _ROLLED.name: rolled})
+        if abs(total) > RESULT_LIMIT:
+            raise Refusal(say("formula.too_large", limit=RESULT_LIMIT))
+        return total
+
+    def terms(self, values: Values, labels: Labels, outcome: Outcome) -> list[Term]:
+        """Break the result down into terms that add up to it."""
+        known = {**values, _ROLLED.name: outcome.total}
+        return list(_Breakdown(known, labels, outcome).terms(self.rest))
+
+
+def split(root: Tree) -> Split:
+    """Set apart the least that holds all the dice, so that a person types only what he rolled."""
+    if not has_dice(root):
+        return Split(None, root)
+    if not isinstance(root, Compound):
+        return Split(root, _ROLLED)
+    if not has_dice(root.right):
+        inner = split(root.left)
+        return Split(inner.dice, replace(root, left=inner.rest))
+    if not has_dice(root.left):
+        inner = split(root.right)
+        return Split(inner.dice, replace(root, right=inner.rest))
+    if root.sign not in ("+", "-"):
+        return Split(root, _ROLLED)
+    addends = list(_addends(root))
+    dice = _added([(sign, node) for sign, node in addends if has_dice(node)])
+    plain = [(sign, node) for sign, node in addends if not has_dice(node)]
+    return Split(dice, _added([(1, _ROLLED), *plain]))
+
+
+def _addends(node: Tree, sign: int = 1) -> Iterator[tuple[int, Tree]]:
+    """List what a sum adds, each with 1, and what it takes away, each with -1."""
+    if isinstance(node, Compound) and node.sign in ("+", "-"):
+        yield from _addends(node.left, sign)
+        yield from _addends(node.right, sign if node.sign == "+" else -sign)
+    else:
+        yield sign, node
+
+
+def _added(addends: list[tuple[int, Tree]]) -> Tree:
+    (sign, node), *others = addends
+    total = node if sign > 0 else Compound("-", 0, node)
+    for sign, node in others:
+        total = Compound("+" if sign > 0 else "-", total, node)
+    return total
+
+
+def _value(node: Tree, values: Values) -> int:
+    if isinstance(node, int):
+        return node
+    if isinstance(node, Name):
+        return int(values[node.name])
+    assert isinstance(node, Compound), "the dice have been split off"
+    left = _value(node.left, values)
+    # The second half of a test is not read if the first decides, so that it can guard a division.
+    if node.sign == "and":
+        return left and _value(node.right, values)
+    if node.sign == "or":
+        return left or _value(node.right, values)
+    right = _value(node.right, values)
+    if node.sign == "/" and right == 0:
+        raise Refusal(say("formula.division_by_zero"))
+    return int(_SIGNS[node.sign](left, right))
+
+
+def _as_dice(node: Tree, values: Values) -> Node:
+    if not has_dice(node):
+        return _value(node, values)
+    if isinstance(node, Name):
+        return parse(str(values[node.name])).root
+    if isinstance(node, CountedPool):
+        return _pool_of(node.pool, _value(node.count, values))
+    if isinstance(node, Compound):
+        return Operation(node.sign, _as_dice(node.left, values), _as_dice(node.right, values))
+    return node
+
+
+def _pool_of(pool: Pool, count: int) -> Node:
+    """Under one die nothing is rolled. One cannot keep or drop more dice than there are."""
+    if count < 1:
+        return 0
+    select = (pool.select[0], min(pool.select[1], count)) if pool.select else None
+    return replace(pool, count=count, select=select)
+
+
+@dataclass(frozen=True)
+class _Breakdown:
+    values: Values
+    labels: Labels
+    outcome: Outcome
+
+    def terms(self, root: Tree) -> Iterator[Term]:
+        for sign, node in _addends(root):
+            for term in self._terms_of_addend(node):
+                yield Term(sign * term.value, term.label)
+
+    def _terms_of_addend(self, node: Tree) -> list[Term]:
+        value = _value(node, self.values)
+        if node == _ROLLED:
+            return list(self.outcome.terms)
+        if isinstance(node, Name):
+            return [Term(value, self.labels(node.name))]
+        if not isinstance(node, Compound):
+            return [Term(value)]
+        # A floor or a ceiling, as in max(1, a - b), shows the sum and then what it changes.
+        for bound, inner in ((node.left, node.right), (node.right, node.left)):
+            if node.sign in ("min", "max") and isinstance(bound, int):
+                label = say("formula.floor" if node.sign == "max" else "formula.ceiling")
+                return [*self.terms(inner), Term(value - _value(inner, self.values), label)]
+        return [Term(value, say(WORKING, text=self._text(node)))]
+
+    def _text(self, node: Tree) -> Text:
+        """Word a part of the formula, with the value after each name."""
+        if node == _ROLLED:
+            faces = self.outcome.faces
+            key = "formula.dice_faces" if len(faces) > 1 else "formula.dice"
+            return say(key, faces=faces, total=self.outcome.total)
+        if isinstance(node, Name):
+            return say("stat", label=self.labels(node.name), value=self.values[node.name])
+        if not isinstance(node, Compound):
+            return _value(node, self.values)
+        left, right = self._text(node.left), self._text(node.right)
+        if node.sign in ("*", "/") and _is_sum(node.left):
+            left = say("formula.sign.brackets", text=left)
+        if node.sign in ("-", "*", "/") and _needs_brackets(node.right, after=node.sign):
+            right = say("formula.sign.brackets", text=right)
+        return say(f"formula.sign.{_SIGN_KEYS[node.sign]}", left=left, right=right)
+
+
+def _is_sum(node: Tree) -> bool:
+    return isinstance(node, Compound) and node.sign in ("+", "-")
+
+
+def _needs_brackets(node: Tree, *, after: str) -> bool:
+    is_product = isinstance(node, Compound) and node.sign in ("*", "/")
+    return _is_sum(node) or (is_product and after != "-")

@@ -1,0 +1,233 @@
+"""Reads a formula: dice notation with names, `min` and `max`, or a test that compares numbers."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Literal, TypeAlias
+
+from escarmouche.core.dice import conflicts
+from escarmouche.core.dice.expression import DICE_LIMIT, Node, Pool
+from escarmouche.core.dice.notation import LENGTH_LIMIT, Parser, fault_at
+from escarmouche.core.validation.models import NAME_LIMIT, folded, shown
+from escarmouche.core.words.messages import Refusal, say
+
+#: A `roll` may hold dice and a `number` may not. A `test` holds or does not.
+Kind = Literal["roll", "number", "test"]
+
+#: The words that join the parts of a test, in either language.
+_JOINING_WORDS = {"or": r"(?:or|ou)\b", "and": r"(?:and|et)\b"}
+_COMPARISON = r">=|<=|==|!=|<>|[<>=≥≤≠]"
+_USUAL_SIGNS = {"≥": ">=", "≤": "<=", "==": "=", "≠": "!=", "<>": "!="}
+_SCRIPT_NAME = re.compile(r"\w+(?:\.\w+)?")
+#: Room for a label of full length, after "target." or "weapon.".
+_LONGEST_NAME = NAME_LIMIT + 20
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A name, as scripts write it. One that is `dice` stands for a weapon's damage or the like."""
+
+    name: str
+    dice: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class CountedPool:
+    """Dice whose number is worked out, as in `(@career)d6kh3`."""
+
+    count: "Tree"
+    pool: Pool
+
+
+@dataclass(frozen=True, slots=True)
+class Compound:
+    """Two parts and what joins them: arithmetic, `min`, `max`, a comparison, `and` or `or`."""
+
+    sign: str
+    left: "Tree"
+    right: "Tree"
+
+
+_Own: TypeAlias = Name | CountedPool | Compound
+Tree: TypeAlias = Node | _Own
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The names that a formula may use."""
+
+    #: Each accepted spelling, such as `Carrière` or `career`, with its script name.
+    spellings: Mapping[str, str]
+    #: The script names that stand for dice.
+    dice: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A parsed formula. `words` has the start, end and script spelling of each name and and/or."""
+
+    text: str
+    root: Tree
+    words: tuple[tuple[int, int, str], ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        found = (word[1:] for _, _, word in self.words if word.startswith("@"))
+        return tuple(dict.fromkeys(found))
+
+    def respelled(self, spell: Callable[[str], str] = str) -> str:
+        """Write it with other words. `spell` is given `@career` or `and`; by default they stay."""
+        text = self.text
+        for start, end, word in reversed(self.words):
+            text = text[:start] + spell(word) + text[end:]
+        return text.strip()
+
+
+def parse_formula(text: str, kind: Kind, vocabulary: Vocabulary | None) -> Formula:
+    """Read a formula whole, or refuse it with the place. With no vocabulary any name will do."""
+    if len(text) > LENGTH_LIMIT:
+        raise Refusal(say("invalid.too_long", limit=LENGTH_LIMIT))
+    if not text.strip():
+        raise Refusal(say("formula.empty"))
+    parser = _FormulaParser(text, kind, vocabulary)
+    try:
+        root = parser.test() if kind == "test" else parser.sum()
+        parser.require_end()
+    except conflicts.Conflict as conflict:
+        reason = conflict.reason(text, lambda advice: _is_formula(advice, kind, vocabulary))
+        raise fault_at(text, conflict.position, reason) from None
+    return Formula(text, root, tuple(parser.words))
+
+
+def fault_position(refusal: Refusal) -> int | None:
+    """Find the index of the character at fault in a formula that was refused, if there is one."""
+    position = refusal.reason.args.get("position")
+    return position - 1 if isinstance(position, int) else None
+
+
+def has_dice(node: Tree) -> bool:
+    if isinstance(node, Compound):
+        return has_dice(node.left) or has_dice(node.right)
+    return node.dice if isinstance(node, Name) else not isinstance(node, int)
+
+
+def _is_formula(text: str, kind: Kind, vocabulary: Vocabulary | None) -> bool:
+    parser = _FormulaParser(text, kind, vocabulary)
+    try:
+        parser.sum()
+        parser.require_end()
+    except (Refusal, conflicts.Conflict):
+        return False
+    return True
+
+
+class _FormulaParser(Parser[_Own]):
+    """The parser of dice notation, with these lines added to its grammar.
+
+    test       = all {"or" all}
+    all        = comparison {"and" comparison}
+    comparison = "(" test ")" | sum sign sum
+    factor     = (name | "(" sum ")") [pool] | ("min" | "max") "(" sum "," sum ")" | ...
+    """
+
+    def __init__(self, text: str, kind: Kind, vocabulary: Vocabulary | None) -> None:
+        super().__init__(text)
+        self.kind, self.vocabulary = kind, vocabulary
+        spellings = vocabulary.spellings if vocabulary else {}
+        self.names = {folded(spelling): name for spelling, name in spellings.items()}
+        self.words: list[tuple[int, int, str]] = []
+
+    def operation(self, sign: str, left: Tree, right: Tree) -> Tree:
+        return Compound(sign, left, right)
+
+    def test(self) -> Tree:
+        return self.joined("or", lambda: self.joined("and", self.comparison))
+
+    def joined(self, word: str, part: Callable[[], Tree]) -> Tree:
+        node = part()
+        while found := self.take(_JOINING_WORDS[word]):
+            self.words.append((*found.span(), word))
+            node = Compound(word, node, part())
+        return node
+
+    def comparison(self) -> Tree:
+        if self.opens_a_test() and (opening := self.take(r"\(")):
+            with self.bracket(opening.start()):
+                return self.test()
+        left = self.sum()
+        if not (sign := self.take(_COMPARISON)):
+            raise self.fault(self.next_character(), "formula.needs_comparison")
+        return Compound(_USUAL_SIGNS.get(sign[0], sign[0]), left, self.sum())
+
+    def opens_a_test(self) -> bool:
+        """Say whether a bracket opens here that holds a comparison, and not just a sum."""
+        depth = 0
+        for character in self.text[self.next_character() :]:
+            depth += (character == "(") - (character == ")")
+            if depth <= 0:
+                break
+            if character in "<>=≥≤≠":
+                return True
+        return False
+
+    def counted(self, dice: re.Match[str]) -> int:
+        self.require_dice_allowed(dice.start())
+        return super().counted(dice)
+
+    def factor(self) -> Tree:
+        start = self.next_character()
+        if function := self.take(r"(min|max)\s*\("):
+            return self.extreme(function)
+        if self.take("@"):
+            return self.with_its_dice(self.name(start), start)
+        if self.text.startswith("(", start):
+            return self.with_its_dice(super().factor(), start)
+        return super().factor()
+
+    def extreme(self, function: re.Match[str]) -> Tree:
+        with self.bracket(function.end() - 1):
+            left = self.sum()
+            if not self.take("[,;]"):
+                raise self.fault(self.next_character(), "formula.two_numbers", name=function[1])
+            return Compound(function[1].lower(), left, self.sum())
+
+    def with_its_dice(self, count: Tree, start: int) -> Tree:
+        """Read the `d6kh3` that may follow a bracket or a name."""
+        if not (dice := self.take(r"()d\s*([0-9]+|%|f)")):
+            return count
+        self.require_dice_allowed(dice.start())
+        if has_dice(count):
+            raise self.fault(start, "formula.dice_in_count")
+        return CountedPool(count, self.pool_options(Pool(DICE_LIMIT, self.sides(dice))))
+
+    def name(self, start: int) -> Name:
+        name, self.position = self.spelling_at(start + 1)
+        self.words.append((start, self.position, f"@{name}"))
+        is_dice = self.vocabulary is not None and name in self.vocabulary.dice
+        if is_dice:
+            self.require_dice_allowed(start)
+        return Name(name, is_dice)
+
+    def spelling_at(self, first: int) -> tuple[str, int]:
+        """Find the script name of the longest spelling that starts here, and where it ends."""
+        text = self.original
+        for end in range(min(len(text), first + _LONGEST_NAME), first, -1):
+            cuts_a_word = re.match(r"[\w.\u0300-\u036f]", text[end : end + 1])
+            if cuts_a_word or text[end - 1].isspace():
+                continue
+            if name := self.names.get(folded(text[first:end])):
+                return name, end
+        if not (typed := _SCRIPT_NAME.match(text, first)):
+            raise self.fault(first - 1, "formula.no_name")
+        if self.vocabulary is None:
+            return typed[0], typed.end()
+        spellings = {folded(spelling): spelling for spelling in self.vocabulary.spellings}
+        nearest = get_close_matches(folded(typed[0]), spellings, n=1, cutoff=0)
+        raise self.fault(
+            first - 1, "formula.unknown_name", name=shown(typed[0]), nearest=spellings[nearest[0]]
+        )
+
+    def require_dice_allowed(self, position: int) -> None:
+        if self.kind != "roll":
+            raise self.fault(position, "formula.no_dice")

@@ -1,0 +1,306 @@
+"""The rules of a game that are formulas: what they can read, and their result for a combatant."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from typing import Any, Literal, TypeAlias
+
+from escarmouche.core.dice.expression import Expression, Outcome
+from escarmouche.core.dice.filling import Split, Values, split
+from escarmouche.core.dice.formula import Formula, Kind, Vocabulary, parse_formula
+from escarmouche.core.dice.totals import Total
+from escarmouche.core.fight.state import AnyCombatant
+from escarmouche.core.fight.table_rules import BaseOptions, ExtraField
+from escarmouche.core.words.messages import Message, Refusal, Sum, Term, Text, say
+
+#: Reads a number from a combatant, given the fight's options.
+Reader: TypeAlias = Callable[[Any, Any], int]
+Fields: TypeAlias = tuple[ExtraField, ...]
+Source = Literal["own", "target", "weapon", "given"]
+
+_NOT_ROLLED = Outcome(0)
+#: How many sets of values a formula remembers its dice for.
+_REMEMBERED = 2000
+
+
+class FormulaFault(Refusal):
+    """A formula that cannot be worked out in play, as when it divides by zero."""
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """What a game's formulas can read, by script name.
+
+    The catalogue labels them `{game}.number.{name}`, and a weapon's `{game}.number.weapon_{name}`.
+    """
+
+    game: str
+    own: Mapping[str, Reader]
+    #: The fields of a weapon that are numbers, and those that are dice.
+    weapon: tuple[str, ...] = ()
+    weapon_dice: tuple[str, ...] = ()
+    #: The names that a breakdown calls otherwise, each with its key under `{game}.term`.
+    terms: Mapping[str, str] = field(default_factory=dict)
+
+
+def sheet_readers(*names: str) -> dict[str, Reader]:
+    return {name: partial(_from_sheet, name) for name in names}
+
+
+def status_readers(*names: str) -> dict[str, Reader]:
+    return {name: partial(_from_status, name) for name in names}
+
+
+@dataclass(frozen=True)
+class Known:
+    """A name that a formula may use. `label` is without "target" or "weapon"."""
+
+    name: str
+    source: Source
+    label: Text
+    #: Reads it from the combatant or the weapon. A `given` one comes from the rule instead.
+    read: Callable[[Any, Any], int | str] | None = None
+    dice: bool = False
+
+    @property
+    def spelling(self) -> Text:
+        """How the GM writes it, after the `@`."""
+        if self.source in ("target", "weapon"):
+            return say(f"formula.{self.source}", name=self.label)
+        return self.label
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """Where a formula stands: what it must give, and which names it may use."""
+
+    numbers: Numbers
+    kind: Kind
+    target: bool = False
+    weapon: bool = False
+    #: The names whose value the rule supplies. One may stand in for a number of the sheet.
+    given: tuple[str, ...] = ()
+
+    def known(self, fields: Fields) -> dict[str, Known]:
+        return {each.name: each for each in self._known(fields)}
+
+    def parse(self, text: str, fields: Fields) -> Formula:
+        """Read a formula that is written with script names."""
+        known = self.known(fields).values()
+        dice = [each.name for each in known if each.dice]
+        return parse_formula(text, self.kind, Vocabulary({k.name: k.name for k in known}, dice))
+
+    def worded(self, text: str, fields: Fields) -> Text:
+        """Make a formula readable in any language. One that cannot be read stays as it is."""
+        try:
+            formula, known = self.parse(text, fields), self.known(fields)
+        except Refusal:
+            return text
+        parts: list[Text] = []
+        position = 0
+        for start, end, word in formula.words:
+            is_name = word.startswith("@")
+            parts.append(text[position : start + is_name])
+            parts.append(known[word[1:]].spelling if is_name else say(f"formula.{word}"))
+            position = end
+        return say("formula.whole", parts=(*parts, text[position:]))
+
+    def fill(
+        self,
+        text: str,
+        title: Text,
+        options: BaseOptions,
+        who: AnyCombatant,
+        target: AnyCombatant | None = None,
+        weapon: object = None,
+        given: Mapping[str, Term] = {},
+    ) -> "Filled":
+        """Put the numbers of these combatants into a formula. `title` names it in a refusal."""
+        try:
+            compiled = _compiled(self, text, options.fields)
+        except Refusal as refusal:
+            raise _fault(title, refusal) from None
+        subjects = {"own": who, "target": target, "weapon": weapon}
+        values = [
+            each.read(subjects[each.source], options) if each.read else given[each.name].value
+            for each in compiled.names
+        ]
+        return Filled(compiled, tuple(values), given, title)
+
+    def _known(self, fields: Fields) -> Iterator[Known]:
+        numbers, game = self.numbers, self.numbers.game
+        own = [
+            Known(name, "own", say(f"{game}.number.{name}"), read)
+            for name, read in numbers.own.items()
+        ]
+        own += [Known(each.name, "own", each.title, partial(_from_extra, each)) for each in fields]
+        yield from own
+        for name in self.given:
+            label = say("ability.term.roll" if name == "roll" else f"{game}.number.{name}")
+            yield Known(name, "given", label)
+        for name in (*numbers.weapon, *numbers.weapon_dice) if self.weapon else ():
+            label, read = say(f"{game}.number.weapon_{name}"), partial(_from_weapon, name)
+            yield Known(f"weapon.{name}", "weapon", label, read, name in numbers.weapon_dice)
+        for each in own if self.target else ():
+            yield Known(f"target.{each.name}", "target", each.label, each.read)
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A rule that a table can replace with a formula of its own.
+
+    The catalogue has `{game}.slot.{name}.label` and `.help`, and labels each variant `.{variant}`.
+    """
+
+    name: str
+    scope: Scope
+    #: The usual formula. It is a function of the options where one of them changes it.
+    default: str | Callable[[Any], str]
+    #: Whose the usual formula is: `game`, `reading`, `community` or `house`.
+    origin: str
+    #: The formulas that tables often prefer, by name.
+    variants: Mapping[str, str] = field(default_factory=dict)
+    title: Message = field(init=False)
+
+    def __post_init__(self) -> None:
+        title = say(f"{self.scope.numbers.game}.slot.{self.name}.label")
+        object.__setattr__(self, "title", title)
+
+    def usual_text(self, options: BaseOptions) -> str:
+        return self.default if isinstance(self.default, str) else self.default(options)
+
+    def text(self, options: BaseOptions) -> str:
+        return options.formulas.get(self.name) or self.usual_text(options)
+
+    def is_changed(self, options: BaseOptions) -> bool:
+        return self.text(options) != self.usual_text(options)
+
+    def worded(self, options: BaseOptions) -> Text:
+        return self.scope.worded(self.text(options), options.fields)
+
+    def reads(self, options: BaseOptions, name: str) -> bool:
+        return any(each.name == name for each in self._names(options))
+
+    def reads_target(self, options: BaseOptions) -> bool:
+        return any(each.source == "target" for each in self._names(options))
+
+    def _names(self, options: BaseOptions) -> tuple[Known, ...]:
+        return _compiled(self.scope, self.text(options), options.fields).names
+
+    def fill(
+        self,
+        options: BaseOptions,
+        who: AnyCombatant,
+        target: AnyCombatant | None = None,
+        weapon: object = None,
+        **given: Term,
+    ) -> "Filled":
+        return self.scope.fill(self.text(options), self.title, options, who, target, weapon, given)
+
+
+class _Compiled:
+    """A formula made ready for play. It remembers what it has worked out for each set of values."""
+
+    def __init__(self, scope: Scope, text: str, fields: Fields) -> None:
+        formula, known = scope.parse(text, fields), scope.known(fields)
+        self.numbers = scope.numbers
+        self.names = tuple(known[name] for name in formula.names)
+        self.split: Split = split(formula.root)
+        self.dice_for = lru_cache(_REMEMBERED)(self._dice_for)
+        self.total = lru_cache(_REMEMBERED)(self._total)
+
+    def by_name(self, values: tuple[int | str, ...]) -> Values:
+        return {each.name: value for each, value in zip(self.names, values, strict=True)}
+
+    def label(self, name: str) -> Text:
+        """Name a number in a breakdown."""
+        if term := self.numbers.terms.get(name):
+            return say(f"{self.numbers.game}.term.{term}")
+        known = next(each for each in self.names if each.name == name)
+        if known.source in ("target", "weapon"):
+            return say(f"formula.of_{known.source}", name=known.label)
+        return known.label
+
+    def _dice_for(self, values: tuple[int | str, ...]) -> Expression:
+        return self.split.dice_for(self.by_name(values))
+
+    def _total(self, values: tuple[int | str, ...], rolled: int) -> int:
+        return self.split.total(self.by_name(values), rolled)
+
+
+_compiled = lru_cache(maxsize=512)(_Compiled)
+
+
+@dataclass(slots=True)
+class Filled:
+    """A formula with its numbers in place. Only its dice are still to be rolled."""
+
+    compiled: _Compiled
+    values: tuple[int | str, ...]
+    given: Mapping[str, Term]
+    title: Text
+
+    @property
+    def dice(self) -> Expression:
+        try:
+            return self.compiled.dice_for(self.values)
+        except Refusal as refusal:
+            raise _fault(self.title, refusal) from None
+
+    def result(self, outcome: Outcome = _NOT_ROLLED) -> "Worked":
+        """Work it out with this roll. Without one, this is what is added to the dice."""
+        try:
+            return Worked(self.compiled.total(self.values, outcome.total), self, outcome)
+        except Refusal as refusal:
+            raise _fault(self.title, refusal) from None
+
+    @property
+    def holds(self) -> bool:
+        return bool(self.result().total)
+
+    def label(self, name: str) -> Text:
+        given = self.given.get(name)
+        return given.label if given and given.label else self.compiled.label(name)
+
+
+@dataclass(slots=True)
+class Worked:
+    """The result of a formula. Its breakdown is built only when somebody reads it."""
+
+    total: int
+    filled: Filled
+    outcome: Outcome
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        filled = self.filled
+        values = filled.compiled.by_name(filled.values)
+        return tuple(filled.compiled.split.terms(values, filled.label, self.outcome))
+
+    @property
+    def breakdown(self) -> Sum:
+        return Total(self).breakdown
+
+
+def _fault(title: Text, cause: Refusal) -> FormulaFault:
+    return FormulaFault(say("formula.fault", rule=title, reason=cause.reason))
+
+
+def _from_sheet(name: str, who: AnyCombatant, options: BaseOptions) -> int:
+    value: int = getattr(who.sheet, name)
+    return value
+
+
+def _from_status(name: str, who: AnyCombatant, options: BaseOptions) -> int:
+    value: int = getattr(who.status, name)
+    return value
+
+
+def _from_extra(extra: ExtraField, who: AnyCombatant, options: BaseOptions) -> int:
+    value: int = who.sheet.extra.get(extra.name, extra.default)
+    return value
+
+
+def _from_weapon(name: str, weapon: object, options: BaseOptions) -> int | str:
+    """A number that the weapon leaves blank counts as 0."""
+    return getattr(weapon, name) or 0

@@ -1,0 +1,44 @@
+"""Formulas in the GM's words: `@Carrière` on screen for the `@career` of files and scripts."""
+
+from escarmouche.core.dice.formula import Vocabulary, parse_formula
+from escarmouche.core.table.formulas import Fields, Scope
+from escarmouche.core.validation.models import folded, tidy
+from escarmouche.core.words.catalogue import Catalogue
+from escarmouche.core.words.messages import Refusal
+
+
+class Spelling:
+    """Turns the formulas of one scope from script names into one language, and back."""
+
+    def __init__(self, scope: Scope, fields: Fields, words: Catalogue) -> None:
+        self._scope, self._words = scope, words
+        known = scope.known(fields).values()
+        taken = {folded(each.name): each.name for each in known}
+        #: What to show and to offer for each script name, without the `@`.
+        self.labels: dict[str, str] = {}
+        for each in known:
+            label = words.render(each.spelling)
+            # A label that already means something else gives way to the script name.
+            is_free = taken.setdefault(folded(label), each.name) == each.name
+            self.labels[each.name] = label if is_free else each.name
+        spellings = {name: name for name in self.labels}
+        spellings |= {label: name for name, label in self.labels.items()}
+        self._vocabulary = Vocabulary(spellings, [each.name for each in known if each.dice])
+
+    def stored(self, typed: str) -> str:
+        """Give what the GM typed with script names, or refuse it with the place in his text."""
+        return tidy(parse_formula(typed, self._scope.kind, self._vocabulary).respelled())
+
+    def shown(self, stored: str) -> str:
+        """Give a formula with labels. One that would not read back the same is left as it is."""
+        try:
+            formula = parse_formula(stored, self._scope.kind, self._vocabulary)
+            labelled = formula.respelled(self._spell)
+            return labelled if self.stored(labelled) == formula.respelled() else stored
+        except Refusal:
+            return stored
+
+    def _spell(self, word: str) -> str:
+        if word.startswith("@"):
+            return f"@{self.labels[word[1:]]}"
+        return self._words(f"formula.{word}")
