@@ -12,7 +12,7 @@ RECORDS = sorted((Path(__file__).parents[2] / "released").glob("*.json"))
 
 
 #: The keys of the JSON lines that 0.1.0 did not have.
-ADDED = ("fate", "held")
+ADDED = ("fate", "held", "counters")
 
 
 def released_keys(data):

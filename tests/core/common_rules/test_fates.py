@@ -82,7 +82,7 @@ def test_set_brings_back_and_clears_the_fate(play):
 
 def test_the_dead_are_carried_dead(play):
     play("fate", targets=["Rat"], fate="dead")
-    assert play.session.ruleset.carried(play.who("Rat")).items() >= {
+    assert play.session.ruleset.carried(play.session.fight, play.who("Rat")).items() >= {
         ("fate", "dead"),
         ("out", True),
     }

@@ -86,7 +86,7 @@ def what_happens(game, done):
         own = who.id in players
         shown = [c.name for c in who.profile.conditions if c.public or (own and c.public is None)]
         state = (who.status, who.sheet) if own else game.display.card(fight, who).hurt
-        seen.append((who.id, who.status.out, fate_of(game, who), shown, state))
+        seen.append((who.id, who.status.out, fate_of(game, fight, who), shown, state))
     for event in done.events:
         if isinstance(event, Noted):
             sentence = re.sub(rf"[−+]?\d+|{MARK}", "", EN.render(event.message))
