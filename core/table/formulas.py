@@ -58,8 +58,8 @@ class Known:
     name: str
     source: Source
     label: Text
-    #: Reads it from the combatant or the weapon. A `given` one comes from the rule instead.
-    read: Callable[[Any, Any], int | str] | None = None
+    #: Reads it from its source, given the options.
+    read: Callable[[Any, Any], int | str]
     dice: bool = False
 
     @property
@@ -120,12 +120,11 @@ class Scope:
             compiled = _compiled(self, text, options.fields)
         except Refusal as refusal:
             raise _fault(title, refusal) from None
-        subjects = {"own": who, "target": target, "weapon": weapon}
-        values = [
-            each.read(subjects[each.source], options) if each.read else given[each.name].value
-            for each in compiled.names
-        ]
-        return Filled(compiled, tuple(values), given, title)
+        subjects = {"own": who, "target": target, "weapon": weapon, "given": given}
+        values: tuple[int | str, ...] = ()
+        for each in compiled.names:
+            values += (each.read(subjects[each.source], options),)
+        return Filled(compiled, values, given, title)
 
     def _known(self, fields: Fields) -> Iterator[Known]:
         numbers, game = self.numbers, self.numbers.game
@@ -137,7 +136,7 @@ class Scope:
         yield from own
         for name in self.given:
             label = say("ability.term.roll" if name == "roll" else f"{game}.number.{name}")
-            yield Known(name, "given", label)
+            yield Known(name, "given", label, partial(_from_rule, name))
         for name in (*numbers.weapon, *numbers.weapon_dice) if self.weapon else ():
             label, read = say(f"{game}.number.weapon_{name}"), partial(_from_weapon, name)
             yield Known(f"weapon.{name}", "weapon", label, read, name in numbers.weapon_dice)
@@ -173,7 +172,7 @@ class Slot:
         return options.formulas.get(self.name) or self.usual_text(options)
 
     def is_changed(self, options: BaseOptions) -> bool:
-        return self.text(options) != self.usual_text(options)
+        return self.name in options.formulas and self.text(options) != self.usual_text(options)
 
     def worded(self, options: BaseOptions) -> Text:
         return self.scope.worded(self.text(options), options.fields)
@@ -256,7 +255,10 @@ class Filled:
 
     @property
     def holds(self) -> bool:
-        return bool(self.result().total)
+        try:
+            return bool(self.compiled.total(self.values, 0))
+        except Refusal as refusal:
+            raise _fault(self.title, refusal) from None
 
     def label(self, name: str) -> Text:
         given = self.given.get(name)
@@ -299,6 +301,10 @@ def _from_status(name: str, who: AnyCombatant, options: BaseOptions) -> int:
 def _from_extra(extra: ExtraField, who: AnyCombatant, options: BaseOptions) -> int:
     value: int = who.sheet.extra.get(extra.name, extra.default)
     return value
+
+
+def _from_rule(name: str, given: Mapping[str, Term], options: BaseOptions) -> int:
+    return given[name].value
 
 
 def _from_weapon(name: str, weapon: object, options: BaseOptions) -> int | str:

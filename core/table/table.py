@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeAlias, TypeVar
 
 from escarmouche.core.dice.expression import Expression, Outcome
+from escarmouche.core.dice.filling import NO_DICE
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.events import Event, Joined, Left, Noted, Part, Strike, Style, Throw
 from escarmouche.core.fight.questions import Choice, Key, Question, Reading, Roll, Unanswered
@@ -129,7 +130,9 @@ class Table(ABC, Generic[SheetT, StatusT, OptionsT, BoardT]):
         goal: Callable[[], Text] | None = None,
     ) -> Worked:
         """Have him roll the dice of a formula, if it has any, and work out its result."""
-        return formula.result(self.roll(roll_for(who, what, formula.dice, reads, goal=goal)))
+        if (dice := formula.dice) is NO_DICE:
+            return formula.result()
+        return formula.result(self.roll(Roll(Key(who.id, what), dice, reads, who.id, goal=goal)))
 
     def choose_all(self, choices: Sequence[Choice]) -> list[str]:
         self.ask_together(choices)
