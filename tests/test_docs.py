@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
+from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.words.catalogue import LANGUAGES, catalogue
 from escarmouche.gui.launcher import main
 from escarmouche.gui.window.manual import FOLDER, generated, manual
@@ -44,6 +45,24 @@ def test_the_example_script_plays(tmp_path, capsys):
     )
     assert main(["play", str(tmp_path / "s.json")]) == 0
     assert "Maëlle hits Thug: Cut 6." in capsys.readouterr().out
+
+
+def test_the_example_of_a_tables_own_rules_plays(tmp_path, capsys):
+    page = (ROOT / "docs" / "table-rules.md").read_text(encoding="utf-8")
+    (tmp_path / "s.json").write_text(
+        re.search(r"```json\n(.*?)```", page, re.S)[1], encoding="utf-8"
+    )
+    assert main(["play", str(tmp_path / "s.json")]) == 0
+    assert "Burn 5" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+def test_the_default_formulas_are_documented(game):
+    page = (ROOT / "docs" / "table-rules.md").read_text(encoding="utf-8")
+    section = page.partition(f"### `{game.id}`")[2].partition("\n#")[0]
+    for slot in game.slots:
+        row = next(line for line in section.splitlines() if line.startswith(f"| `{slot.name}`"))
+        assert f"`{slot.usual_text(game.options())}`" in row
 
 
 def test_the_answers_listed_for_cops_are_accepted(tmp_path, capsys):
