@@ -154,3 +154,9 @@ class Ruleset(Generic[TableT]):
     choose: Callable[[AnyFight, Choice], str] = lambda fight, choice: choice.options[0]
     #: Whether he has got away for good, and so has no part in a simulation.
     away: Callable[[AnyCombatant], bool] = lambda who: False
+
+    @property
+    def hazard_sheet(self) -> dict[str, Any]:
+        """What a hazard's sheet must hold to be valid, though no rule reads it."""
+        required = self.sheet.model_fields[self.main_field].is_required()
+        return {self.main_field: 1} if required else {}

@@ -57,6 +57,12 @@ def origin_of(field: FieldInfo) -> str | None:
     return next((each.kind for each in field.metadata if isinstance(each, Origin)), None)
 
 
+def suggested_keys(field: FieldInfo) -> tuple[tuple[str, str], ...]:
+    """List what editors offer for the keys of a field that is a dict."""
+    key_type = get_args(bare_type(field.annotation))[0]
+    return next((each.values for each in get_args(key_type) if isinstance(each, Suggested)), ())
+
+
 def tidy(text: str) -> str:
     """One line, accents composed and spaces evened out, as two people would type the same name."""
     if text.isascii() and text.isprintable():

@@ -76,7 +76,7 @@ class ImportDialog(Dialog):
         #: The row of the layout that each line of the grid shows, below the line of lists.
         self._shown: list[int] = []
         self._corrected: set[int] = set()
-        self._columns = Columns(game)
+        self._columns = self._columns_of(game)
         self.game = game_editor(look, game)
         self.worksheet = QComboBox()
         self.worksheet.setAccessibleName(words("import.worksheet"))
@@ -119,6 +119,13 @@ class ImportDialog(Dialog):
             self._context.notice.tell(done, (say("command.undo"), library.undo), good=True)
             super().accept()
 
+    def _columns_of(self, game: Ruleset) -> Columns:
+        """List a game's columns, with the fields of the open fight if it is of that game."""
+        controller = self._context.controller
+        if controller and controller.ruleset is game:
+            return Columns(game, controller.fight.options.fields)
+        return Columns(game)
+
     def _find_game(self) -> None:
         """If the header is not this game's, offer the game that it fits best."""
         if self._tables and self._reading:
@@ -128,7 +135,7 @@ class ImportDialog(Dialog):
                 self.game.put(max(scores, key=scores.__getitem__))
 
     def _change_game(self) -> None:
-        self._columns, self._chosen = Columns(ruleset_named(self.game.value())), {}
+        self._columns, self._chosen = self._columns_of(ruleset_named(self.game.value())), {}
         if self._corrected:
             # Reading the file again would lose the corrections.
             self._read()
@@ -264,7 +271,8 @@ class ImportDialog(Dialog):
 
     def _options(self) -> list[Column]:
         columns = self._columns
-        return [*columns.all, *columns.details, columns.unknown, columns.ignored]
+        added = [*columns.optional, *columns.of_fields.values()]
+        return [*columns.all, *columns.details, *added, columns.unknown, columns.ignored]
 
     def _map(self, place: int, number: int) -> None:
         self._chosen[place] = self._options()[number]

@@ -5,7 +5,7 @@ An item of a list is its name, with its damage if it has any, then details betwe
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -74,6 +74,28 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and guarded(text) != text else text
+
+
+def has_bar(text: str) -> bool:
+    return bool(_BAR.search(text))
+
+
+def split(text: str) -> list[str]:
+    """Cut a cell at its bars."""
+    return list(map(_unescaped, _BAR.split(text)))
+
+
+def joined(parts: Iterable[str]) -> str:
+    return " | ".join(re.sub(r"[|¦]", r"\\\g<0>", part) for part in parts)
+
+
+def _unescaped(part: str) -> str:
+    return tidy(part.replace("\\|", "|").replace("\\¦", "¦"))
+
+
+def about(key: str, refusal: Refusal) -> Refusal:
+    """Put the label of a detail before the reason why it is refused."""
+    return Refusal(say("change.value", field=say(f"{key}.label"), value=refusal.reason))
 
 
 def is_error(text: str) -> bool:
@@ -170,7 +192,7 @@ def write_item(item: Mapping[str, Any], key: str, model: type[BaseModel], words:
 
 
 def _read_parts(parts: list[str], key: str, model: type[BaseModel], given: Given) -> dict[str, Any]:
-    head, *details = (tidy(part.replace("\\|", "|").replace("\\¦", "¦")) for part in parts)
+    head, *details = map(_unescaped, parts)
     values: dict[str, Any] = {}
     for detail in filter(None, details):
         name, value = _detail(detail, key, model)
@@ -193,8 +215,7 @@ def _read_parts(parts: list[str], key: str, model: type[BaseModel], given: Given
     except Refusal as refusal:
         if refusal.field[0] in dict(given):
             raise
-        label = say(f"{key}.{refusal.field[0]}.label")
-        raise Refusal(say("change.value", field=label, value=refusal.reason)) from None
+        raise about(f"{key}.{refusal.field[0]}", refusal) from None
 
 
 def _name_and_damage(head: str, key: str, model: type[BaseModel]) -> tuple[str, str]:
@@ -234,7 +255,7 @@ def _detail(text: str, key: str, model: type[BaseModel]) -> tuple[str, Any]:
             return name, True
         if plain(text) in (listed := _listed(f"{key}.{name}", field)):
             return name, listed[plain(text)]
-    for label, value in _labelled(text):
+    for label, value in labelled(text):
         for name, field in fields.items():
             numeric = bare_type(field.annotation) is int
             if plain(label) in names_of(f"{key}.{name}", name) and (numeric or ":" in text):
@@ -252,7 +273,7 @@ def _detail(text: str, key: str, model: type[BaseModel]) -> tuple[str, Any]:
     return free, text
 
 
-def _labelled(text: str) -> Iterator[tuple[str, str]]:
+def labelled(text: str) -> Iterator[tuple[str, str]]:
     """Yield each way to cut a text into a label and a value, longest label first."""
     if ":" in text:
         label, _, value = text.partition(":")
@@ -298,4 +319,4 @@ def _write_parts(
             parts[0] += f" {value}"
         else:
             parts.append(value)
-    return " | ".join(re.sub(r"[|¦]", r"\\\g<0>", part) for part in parts)
+    return joined(parts)

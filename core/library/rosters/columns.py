@@ -11,10 +11,16 @@ from typing import NamedTuple, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from escarmouche.core.fight.table_rules import BaseSheet, ExtraField
 from escarmouche.core.library.rosters.cells import labels_of, names_of, plain
+from escarmouche.core.table.formulas import Fields
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import NAME_LIMIT, bare_type
 from escarmouche.core.words.messages import Message, say
+
+#: The lists that every game's sheet has. Each item takes a column.
+SHARED_LISTS = ("abilities", "counters")
+_FIELD_HEADING = re.compile(r"(?:(\w+)\s*:\s*@?|'?@)([^\W\d]\w{0,39})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +42,12 @@ class Column:
 
     @property
     def repeats(self) -> bool:
-        return bool(self.item or self.owner) or self.own in ("notes", "tags", "ignored", "unknown")
+        several = ("notes", "tags", "ignored", "unknown", *SHARED_LISTS)
+        return bool(self.item or self.owner) or self.own in several
 
     @property
     def is_maximum(self) -> bool:
-        return bool(self.path) and self.path[-1].startswith("max_")
+        return bool(self.path) and self.path[0].startswith("max_")
 
 
 class Certainty(IntEnum):
@@ -85,25 +92,47 @@ def _unnumbered(name: str) -> str:
 
 
 class Columns:
-    """Every column of one game's roster. `all` are those of an exported file."""
+    """Every column of one game's roster. `all` are those of any exported file.
 
-    def __init__(self, ruleset: Ruleset) -> None:
+    `optional` are exported only if a sheet uses them. `fields` are those of the table's rules.
+    """
+
+    def __init__(self, ruleset: Ruleset, fields: Fields = ()) -> None:
+        self.fields = fields
+        self.hazard = _own("hazard")
+        self.optional = [*map(_own, SHARED_LISTS), self.hazard]
+        #: The columns of the table's fields, and of those that headings have named, by name.
+        self.of_fields: dict[str, Column] = {}
         self.name, self.unknown, self.ignored = map(_own, ("name", "unknown", "ignored"))
         self.sheet: list[Column] = []
         self.details: list[Column] = []
         for name, field in ruleset.sheet.model_fields.items():
-            self._add(f"{ruleset.id}.sheet.{name}", name, field)
+            if name not in BaseSheet.model_fields:
+                self._add(f"{ruleset.id}.sheet.{name}", name, field)
         self.extra = [_own(name) for name in ("side", "player", "tags", "notes")]
         self.all = [self.name, *self.sheet, *self.extra]
         self.required = [self.name, *(c for c in self.sheet if c.field and c.field.is_required())]
         self._matches: dict[str, Match] = {}
-        for column in reversed([*self.all, *self.details]):
+        for column in reversed([*self.all, *self.details, *self.optional]):
             self._index(column)
+        for extra in fields:
+            self._index_field(extra)
+
+    def of_field(self, name: str) -> Column:
+        """Give the column of an extra field. Its label is the heading that any import knows."""
+        if name not in self.of_fields:
+            label = say("change.value", field=say("column.field.label"), value=name)
+            figure = ExtraField.model_fields["default"]
+            column = Column(label, frozenset(), "", ("extra", name), "column.field", figure)
+            self.of_fields[name] = column
+        return self.of_fields[name]
 
     def match(self, heading: str) -> Match | None:
         """Find a heading's column. `Arme 2` is a weapon too, and `Force (mod)` may be Strength."""
         if not heading or len(heading) > NAME_LIMIT:
             return None
+        if name := self._field_named(heading):
+            return Match(self.of_field(name), Certainty.LABEL)
         if found := self._find(plain(heading)):
             return found
         if "(" in heading and (found := self._find(plain(re.sub(r"\(.*\)", "", heading)))):
@@ -130,6 +159,22 @@ class Columns:
     def score(self, row: list[str]) -> int:
         """Count the different columns that a row names."""
         return len({found.column for cell in row if (found := self.match(cell))})
+
+    def _field_named(self, heading: str) -> str | None:
+        """Read `Field: luck` or `@luck`."""
+        found = _FIELD_HEADING.fullmatch(heading)
+        if not found or (found[1] and plain(found[1]) not in names_of("column.field", "field")):
+            return None
+        known = {plain(text): f.name for f in self.fields for text in (f.title, f.name)}
+        exact = any(each.name == found[2] for each in self.fields)
+        return found[2] if exact else known.get(plain(found[2]), found[2])
+
+    def _index_field(self, extra: ExtraField) -> None:
+        """A field's label or name takes a heading, unless that is the label of another column."""
+        match = Match(self.of_field(extra.name), Certainty.LABEL)
+        for name in filter(None, (_words(plain(text)) for text in (extra.title, extra.name))):
+            if name not in self._matches or self._matches[name].certainty < Certainty.LABEL:
+                self._matches[name] = match
 
     def _find(self, name: str) -> Match | None:
         if found := self._matches.get(_words(name)):
@@ -159,6 +204,9 @@ class Columns:
                 if part != "name":
                     headings = _joined(names, names_of(f"{key}.{part}", part))
                     self.details.append(_part(key, (name, part), inner, headings, owner))
+        elif get_origin(kind) is dict:
+            label, names = say(f"{key}.label"), names_of(key, name)
+            self.optional.append(Column(label, names, "figures", (name,), key, field))
         elif isinstance(kind, type) and issubclass(kind, BaseModel):
             for part, inner in kind.model_fields.items():
                 names = names_of(f"{key}.{part}", part)

@@ -39,8 +39,18 @@ class ColumnMap:
                 match = Match(matches[-1].column, Certainty.MAXIMUM)
             else:
                 match = self._known.match(heading) or Match(self._known.unknown, Certainty.PARTIAL)
+            if place not in self._chosen and self._is_prose(place, match.column):
+                match = Match(self._known.unknown, Certainty.PARTIAL)
             matches.append(match)
         return matches
+
+    def _is_prose(self, place: int, column: Column) -> bool:
+        """Tell whether `Abilities` is a description, or `Danger` a rating, in a bestiary."""
+        if column.own not in ("abilities", "hazard") or not (texts := self._layout.values(place)):
+            return False
+        if column.own == "abilities":
+            return not any(map(cells.has_bar, texts))
+        return not any(cells.is_flag(text) and not text.isdigit() for text in texts)
 
     def _keep_surest(self, matches: list[Match]) -> None:
         for place, match in enumerate(matches):

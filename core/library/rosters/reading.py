@@ -3,13 +3,16 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Any
 
 from escarmouche.core.common_rules.actions.roster import Join
 from escarmouche.core.fight.state import FOES, PARTY
+from escarmouche.core.fight.table_rules import ExtraField
 from escarmouche.core.library.library import Entry, read_tags
-from escarmouche.core.library.rosters import cells
-from escarmouche.core.library.rosters.columns import Column, Columns
+from escarmouche.core.library.rosters import cells, figure_cells
+from escarmouche.core.library.rosters.ability_cells import read_ability
+from escarmouche.core.library.rosters.columns import SHARED_LISTS, Column, Columns
 from escarmouche.core.library.rosters.layout import Layout, find_layout
 from escarmouche.core.library.rosters.mapping import ColumnMap
 from escarmouche.core.library.rosters.tables import Table
@@ -82,6 +85,13 @@ class _Reader:
         self._width = len(places)
         if table.widths and not layout.turned:
             self._width = max(table.widths[layout.header.start : layout.header.stop], default=0)
+        known = {each.name for each in columns.fields}
+        named = (c.path[1] for c in self._map.columns if c in columns.of_fields.values())
+        # Formulas may read the table's fields, and those that have a column.
+        fields = columns.fields + tuple(
+            ExtraField(name=name) for name in dict.fromkeys(named) if name not in known
+        )
+        self._read_ability = cache(partial(read_ability, ruleset=ruleset, fields=fields))
         self._seen: dict[str, tuple[int, Entry]] = {}
 
     def read(self) -> Reading:
@@ -105,16 +115,30 @@ class _Reader:
                 self._fault(top, place, say("roster.column_twice", name=column.label))
             elif column.owner and place not in self._map.owners:
                 self._fault(top, place, say("roster.column_missing", name=column.owner.label))
-        for column in columns.required:
+        only_hazards = self._has_only_hazards()
+        for column in [columns.name] if only_hazards else columns.required:
             if column not in result.mapping:
                 self._fault(top, None, say("roster.column_missing", name=column.label))
         optional = [c for c in columns.sheet if c.field and c not in columns.required]
-        if optional and not any(column in result.mapping for column in optional):
+        if (
+            optional
+            and not only_hazards
+            and not any(column in result.mapping for column in optional)
+        ):
             names = tuple(column.label for column in optional[:4])
             result.warning = say("roster.few_figures", names=names)
         for number, row in enumerate(self._layout.rows[:top]):
             if sum(not cells.is_blank(cell) for cell in row) > 3:
                 self._remark("above_header", number)
+
+    def _has_only_hazards(self) -> bool:
+        mapping, columns = self._result.mapping, self._columns
+        if columns.hazard not in mapping or columns.name not in mapping:
+            return False
+        flags, names = (
+            self._layout.values(mapping.index(c)) for c in (columns.hazard, columns.name)
+        )
+        return sum(cells.is_flag(each) and cells.read_flag(each) for each in flags) >= len(names)
 
     def _remark_on_unknown(self, place: int) -> None:
         layout, result = self._layout, self._result
@@ -184,6 +208,10 @@ class _Reader:
                 self._remark("detail_alone", draft.row, value=shown(text), column=owner)
         elif column.item:
             self._put_item(draft, place)
+        elif column.own in SHARED_LISTS:
+            self._put_shared_item(draft, place, text)
+        elif column.field and column.own == "figures":
+            draft.sheet[column.path[0]] = figure_cells.read_figures(text, column.key, column.field)
         elif column.field:
             values = draft.sheet
             if len(column.path) > 1:
@@ -201,7 +229,24 @@ class _Reader:
             if draft.values["side"] not in (PARTY, FOES):
                 self._remark("third_side", draft.row, value=shown(text))
         else:
-            draft.values[column.own] = cells.read_flag(text) if column.own == "player" else text
+            is_flag = column.own in ("player", "hazard")
+            draft.values[column.own] = cells.read_flag(text) if is_flag else text
+
+    def _put_shared_item(self, draft: _Draft, place: int, text: str) -> None:
+        """Read a counter or an ability."""
+        name = self._result.mapping[place].own
+        if name == "counters":
+            item = figure_cells.read_counter(text).model_dump()
+        else:
+            ability, foreign = self._read_ability(text)
+            item = ability.model_dump()
+            if foreign:
+                names = tuple(f"@{each.name}" for each in foreign)
+                column = self._layout.column_name(place)
+                self._remark("foreign_fields", draft.row, column=column, names=names)
+        items = draft.sheet.setdefault(name, [])
+        draft.places[name, len(items)] = place
+        items.append(item)
 
     def _put_item(self, draft: _Draft, place: int) -> None:
         """Read a weapon or the like from its own cell and from the columns of its details."""
@@ -246,6 +291,8 @@ class _Reader:
             self._remark("notes_cut", number, limit=TEXT_LIMIT)
         if draft.values.get("player"):
             draft.values.setdefault("side", PARTY)
+        if draft.values.get("hazard"):
+            draft.sheet = {**self._ruleset.hazard_sheet, **draft.sheet}
         try:
             with new_input():
                 sheet = validated(self._ruleset.sheet, draft.sheet).model_dump(mode="json")

@@ -3,12 +3,14 @@
 import csv
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from escarmouche.core.fight.state import FOES, PARTY
+from escarmouche.core.fight.table_rules import BaseSheet
 from escarmouche.core.library.library import Entry
+from escarmouche.core.library.rosters import figure_cells
+from escarmouche.core.library.rosters.ability_cells import write_ability
 from escarmouche.core.library.rosters.cells import guarded, write_item
-from escarmouche.core.library.rosters.columns import Column, Columns
+from escarmouche.core.library.rosters.columns import SHARED_LISTS, Column, Columns
 from escarmouche.core.reports.export import require_not_a_fight
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import staged
@@ -20,15 +22,13 @@ def write_roster(entries: Sequence[Entry], ruleset: Ruleset, words: Catalogue, p
     """Write a CSV file, with the byte order mark and the separator that Excel expects."""
     require_not_a_fight(path)
     columns = Columns(ruleset)
-    sheets = [
-        validated(ruleset.sheet, e.members[0]["sheet"]).model_dump(mode="json") for e in entries
-    ]
+    sheets = [validated(ruleset.sheet, entry.members[0]["sheet"]) for entry in entries]
+    fields = dict.fromkeys(name for sheet in sheets for name in sheet.extra)
+    added = [*map(columns.of_field, fields), *columns.optional]
     slots = [
         (column, slot)
-        for column in columns.all
-        for slot in range(
-            max([2, *(len(sheet[column.path[0]]) for sheet in sheets)]) if column.item else 1
-        )
+        for column in (columns.name, *columns.sheet, *added, *columns.extra)
+        for slot in range(_times(column, entries, sheets))
     ]
     with staged(path) as temporary, temporary.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=";" if words.language == "fr" else ",")
@@ -36,20 +36,43 @@ def write_roster(entries: Sequence[Entry], ruleset: Ruleset, words: Catalogue, p
             words.render(c.label) + (f" {slot + 1}" if slot else "") for c, slot in slots
         )
         for entry, sheet in zip(entries, sheets, strict=True):
-            writer.writerow(_guarded(_cell(entry, sheet, *slot, words)) for slot in slots)
+            writer.writerow(_guarded(_cell(entry, sheet, *slot, ruleset, words)) for slot in slots)
+
+
+def _times(column: Column, entries: Sequence[Entry], sheets: Sequence[BaseSheet]) -> int:
+    """Say how many times a column is written."""
+    if column.item:
+        return max([2, *(len(getattr(sheet, column.path[0])) for sheet in sheets)])
+    if column.own in SHARED_LISTS:
+        return max((len(getattr(sheet, column.own)) for sheet in sheets), default=0)
+    if column.own == "figures":
+        return any(getattr(sheet, column.path[0]) for sheet in sheets)
+    if column.own == "hazard":
+        return any(entry.members[0].get("hazard") for entry in entries)
+    return 1
 
 
 def _cell(
-    entry: Entry, sheet: dict[str, Any], column: Column, slot: int, words: Catalogue
+    entry: Entry, sheet: BaseSheet, column: Column, slot: int, ruleset: Ruleset, words: Catalogue
 ) -> object:
     member = entry.members[0]
     side = member.get("side", FOES)
     if column.item:
-        items = sheet[column.path[0]][slot : slot + 1]
-        return write_item(items[0], column.key, column.item, words) if items else ""
+        items = getattr(sheet, column.path[0])[slot : slot + 1]
+        return write_item(dict(items[0]), column.key, column.item, words) if items else ""
+    if column.own in SHARED_LISTS and slot >= len(getattr(sheet, column.own)):
+        return ""
+    if column.own == "abilities":
+        return write_ability(sheet.abilities[slot], ruleset, words)
+    if column.own == "counters":
+        return figure_cells.write_counter(sheet.counters[slot], words)
+    if column.own == "hazard":
+        return words("value.yes") if member.get("hazard") else ""
     if column.path:
-        value = sheet[column.path[0]]
-        return value[column.path[1]] if len(column.path) > 1 else value
+        value = getattr(sheet, column.path[0])
+        if column.field and column.own == "figures":
+            return figure_cells.write_figures(value, column.field, words)
+        return dict(value).get(column.path[1]) if len(column.path) > 1 else value
     if column.own == "side":
         return (
             ""

@@ -1,0 +1,25 @@
+"""The formulas of library sheets, which may read the fields of any table."""
+
+import re
+
+from escarmouche.core.fight.table_rules import FIELD_LIMIT, ExtraField
+from escarmouche.core.table.formulas import Fields, Scope
+from escarmouche.core.table.spelling import Spelling
+from escarmouche.core.validation.models import folded
+from escarmouche.core.words.catalogue import Catalogue
+
+_NAME = re.compile(r"@(?:\w+\.)?([^\W\d]\w{0,39})")
+
+
+def foreign_fields(text: str, scope: Scope, fields: Fields, words: Catalogue) -> Fields:
+    """Make a field of each name in a formula that neither the game nor `fields` has."""
+    labels = Spelling(scope, fields, words).labels
+    spellings = "|".join(re.escape(folded(each)) for each in (*labels, *labels.values()))
+    known = re.compile(rf"@(?:{spellings})(?!\w)")
+    taken = set(map(folded, labels))
+    names = dict.fromkeys(
+        found[1]
+        for found in _NAME.finditer(text)
+        if folded(found[1]) not in taken and not known.match(folded(text[found.start() :]))
+    )
+    return tuple(ExtraField(name=name) for name in names)[:FIELD_LIMIT]

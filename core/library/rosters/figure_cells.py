@@ -1,0 +1,70 @@
+"""Cells of names with a figure: a counter (`Charges 3 | Each fight`), and `Cut 3 | Bruise 0`."""
+
+import re
+from collections.abc import Mapping
+
+from pydantic.fields import FieldInfo
+
+from escarmouche.core.fight.table_rules import Counter
+from escarmouche.core.library.rosters import cells
+from escarmouche.core.validation.models import folded, shown, suggested_keys, validated
+from escarmouche.core.words.catalogue import Catalogue
+from escarmouche.core.words.messages import Refusal, say
+
+_NAME_AND_FIGURE = re.compile(r"(.+?)(?: ?[:=] ?| )([-+]?[0-9]{1,9})")
+_COMMA = re.compile(r"(?<=[0-9])\s*[,;] ")
+_COUNTER = "sheet.counters"
+
+
+def read_counter(text: str) -> Counter:
+    head, *details = cells.split(text)
+    name, maximum = _name_and_figure(head, f"{_COUNTER}.sample")
+    values = {"name": name, "max": maximum}
+    for detail in filter(None, details):
+        if "refill" in values:
+            raise Refusal(say("roster.unknown_detail", text=shown(detail)))
+        field = Counter.model_fields["refill"]
+        values["refill"] = cells.read_detail(detail, f"{_COUNTER}.refill", field)
+    try:
+        return validated(Counter, values)
+    except Refusal as refusal:
+        raise cells.about(f"{_COUNTER}.{refusal.field[0]}", refusal) from None
+
+
+def write_counter(counter: Counter, words: Catalogue) -> str:
+    head = words("change.value", field=counter.name, value=str(counter.max))
+    return cells.joined([head, words(f"{_COUNTER}.refill.{counter.refill}")])
+
+
+def read_figures(text: str, key: str, field: FieldInfo) -> dict[str, int]:
+    """Read a field that holds a figure for each of some names."""
+    known = {
+        name: value
+        for value, label in suggested_keys(field)
+        for name in cells.names_of(label, value)
+    }
+    figures: dict[str, int] = {}
+    if not cells.has_bar(text):
+        text = _COMMA.sub("|", text)
+    for part in filter(None, cells.split(text)):
+        name, figure = _name_and_figure(part, f"{key}.sample")
+        name = known.get(cells.plain(name), name)
+        if folded(name) in map(folded, figures):
+            raise Refusal(say("invalid.name_taken", name=name))
+        figures[name] = figure
+    return figures
+
+
+def write_figures(figures: Mapping[str, int], field: FieldInfo, words: Catalogue) -> str:
+    labels = {value: words(label) for value, label in suggested_keys(field)}
+    return cells.joined(
+        words("change.value", field=labels.get(name, name), value=str(figure))
+        for name, figure in figures.items()
+    )
+
+
+def _name_and_figure(text: str, sample_key: str) -> tuple[str, int]:
+    found = _NAME_AND_FIGURE.fullmatch(text)
+    if not found:
+        raise Refusal(say("roster.no_figure", text=shown(text), example=say(sample_key)))
+    return found[1], int(found[2])
