@@ -190,6 +190,8 @@ def starters(ruleset: Ruleset, words: Catalogue) -> list[Entry]:
             {**sheets[name], "count": copies} for name, copies in each["members"].items()
         )
         entries.append(Entry(each["kind"], each["name"], members, tags))
+    # A library remembers deleted starters by number, so those added since 0.1.0 come last.
+    entries += [Entry("sheet", each["name"], (each,), tags) for each in data["later_sheets"]]
     return [replace(entry, starter=number) for number, entry in enumerate(entries)]
 
 

@@ -1,0 +1,156 @@
+"""Abilities, counters, hazards and extra fields in spreadsheets."""
+
+import pytest
+
+from escarmouche.core.common_rules.rule_checks import check_sheet
+from escarmouche.core.fight.table_rules import ExtraField
+from escarmouche.core.library.crowd import Index, read_crowd
+from escarmouche.core.library.library import Entry, checked, starters
+from escarmouche.core.library.rosters.columns import Columns
+from escarmouche.core.library.rosters.reading import read_roster
+from escarmouche.core.library.rosters.tables import read_tables, text_table
+from escarmouche.core.library.rosters.writing import write_roster
+from escarmouche.core.rulesets import RULESETS, ruleset_named
+from escarmouche.core.words.catalogue import catalogue
+
+EN, FR = catalogue("en"), catalogue("fr")
+SKERANAN = ruleset_named("skeranan")
+both_languages = pytest.mark.parametrize("words", [EN, FR], ids=lambda words: words.language)
+every_game = pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+
+
+def read(text, fields=()):
+    columns = Columns(SKERANAN, fields)
+    return read_roster(text_table(text, columns.score), SKERANAN, columns)
+
+
+def sheet_of(text, fields=()):
+    reading = read(text, fields)
+    assert reading.problems == []
+    return SKERANAN.sheet.model_validate(reading.entries[0].members[0]["sheet"])
+
+
+@both_languages
+def test_everything_that_a_table_adds_reads_back_the_same(words, tmp_path):
+    curse = {"name": "a|b", "until": "turn_end", "public": False, "any": -2, "damage": 1}
+    abilities = [
+        {"name": "=1+1"},
+        {"name": "@hex: 2", "cost": 0, "uses": "Mana 2", "roll": "(@career)d6kh2 + @luck"},
+        {"name": "c", "roll": "2d6", "goal": "max(@target.luck, 3)", "condition": curse},
+        {"name": "d", "harm": "@roll + @defence_bonus", "kind": "Coupure", "armour": False},
+        {
+            "name": "e",
+            "heal": "3",
+            "kind": "wounds",
+            "condition": {"name": "f", "rounds": 2, "heal": "1d4", "kind": "breath"},
+        },
+    ]
+    sheet = {
+        "max_breath": 9,
+        "extra": {"luck": -2, "max_mana": 0},
+        "armour_by_type": {"Contusion": 0, "Feu 2, glace": 3},
+        "counters": [{"name": "Mana 2", "max": 7, "refill": "round"}, {"name": "-x", "max": 1}],
+        "abilities": abilities,
+    }
+    members = [
+        {"name": "Ana", "sheet": sheet},
+        {"name": "Bo", "sheet": {"max_breath": 5}},
+        {"name": "Tide", "hazard": True, "sheet": {"max_breath": 1}},
+    ]
+    entries = [Entry("sheet", each["name"], (checked(SKERANAN, each),)) for each in members]
+    write_roster(entries, SKERANAN, words, path := tmp_path / "out.csv")
+    columns = Columns(SKERANAN)
+    reading = read_roster(read_tables(path, columns.score)[0], SKERANAN, columns)
+    assert reading.problems == reading.remarks == []
+    assert reading.entries == entries
+    assert "'=1+1 |" in path.read_text(encoding="utf-8-sig")
+
+
+@every_game
+def test_sheets_that_use_none_of_it_export_no_new_column(game, tmp_path):
+    write_roster(starters(game, EN)[:12], game, EN, path := tmp_path / "out.csv")
+    header = path.read_text(encoding="utf-8-sig").splitlines()[0]
+    assert not any(word in header for word in ("Ability", "Counter", "Hazard", "Field", "type"))
+
+
+def test_a_gm_types_an_ability_and_its_counter_by_hand():
+    sheet = sheet_of(
+        "Nom;Souffle;Sort;Compteur;Armure par type\nAna;9;"
+        "Feu | compteur charges | jet 2d6 + @maitrise | seuil 8 | dégâts 1d6 + @Carrière"
+        " | sans armure | état Brûlé | 3 tours | dégâts par tour 1d4 | attaque -1;"
+        "Charges 3 | par combat;coupure 3, contusion 0"
+    )
+    [fire], [charges] = sheet.abilities, sheet.counters
+    assert (fire.roll, fire.goal, fire.harm) == ("2d6 + @mastery", "8", "1d6 + @career")
+    assert (fire.uses, fire.armour) == ("charges", False)
+    assert (fire.condition.rounds, fire.condition.harm, fire.condition.attack) == (3, "1d4", -1)
+    assert (charges.name, charges.max, charges.refill) == ("Charges", 3, "fight")
+    assert sheet.armour_by_type == {"Coupure": 3, "Contusion": 0}
+
+
+def test_the_tables_fields_are_known_by_their_label():
+    fields = (ExtraField(name="luck", label="Bonne étoile"),)
+    text = "Nom;Souffle;Bonne étoile;Capacité\nAna;9;4;Pari | Jet: 1d6 + @bonne etoile"
+    sheet = sheet_of(text, fields)
+    assert (sheet.extra, sheet.abilities[0].roll) == ({"luck": 4}, "1d6 + @luck")
+
+
+def test_a_name_that_the_game_lacks_is_kept_with_a_remark():
+    reading = read("Name,Breath,Vigour,Ability\nAna,9,1,Bet | Roll: 1d6 + @Vigour + @luck")
+    assert reading.entries[0].members[0]["sheet"]["abilities"][0]["roll"] == "1d6 + @vigour + @luck"
+    assert "the game has no @luck" in EN.render(reading.remarks[0])
+
+
+def test_a_hazard_needs_no_main_figure():
+    [tide] = read("Name,Hazard,Ability\nTide,yes,Wave | Harm: 1d6").entries
+    assert tide.members[0]["hazard"]
+
+
+def test_a_bestiarys_abilities_and_danger_stay_in_the_notes():
+    [wolf] = read("Name,Breath,Abilities,Danger\nWolf,9,Keen smell,1").entries
+    assert wolf.members[0]["notes"] == "Abilities: Keen smell\nDanger: 1"
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "cause"),
+    [
+        ("Ability", "Fire | Harm: 2d6 +", "Harm"),
+        ("Ability", "Fire | Range 3", "“Range 3”"),
+        ("Ability", "Fire | Goal: 8", "A goal needs a roll"),
+        ("Ability", "Fire | Actions: two", "Actions"),
+        ("Ability", "Fire | Counter: Mana", "no counter named “Mana”"),
+        ("Ability", "Fire | Rounds: 2", "Condition"),
+        ("Ability", "Balm | Healing: 2 | Kind: soul", "Kind"),
+        ("Counter", "Charges", "a name and a number"),
+        ("Counter", "Charges 0", "Maximum"),
+        ("Counter", "Charges 2 | weekly", "weekly"),
+        ("Armour by type of wound", "Cut 200", "200"),
+        ("Field: luck", "high", "high"),
+    ],
+)
+def test_a_bad_cell_names_its_row_its_column_and_the_cause(heading, cell, cause):
+    [problem] = read(f"Name,Breath,{heading}\nAna,9,{cell}").problems
+    assert (problem.row, problem.column) == (1, 2)
+    assert cause in EN.render(problem.message)
+
+
+@every_game
+@both_languages
+def test_starter_abilities_fit_the_game_and_say_that_they_are_ours(game, words):
+    members = [entry.members[0] for entry in starters(game, words) if entry.kind == "sheet"]
+    able = [each for each in members if each["sheet"].get("abilities")]
+    assert sum(bool(each.get("hazard")) for each in able) == 1
+    for member in able:
+        check_sheet(game, game.options(), game.sheet.model_validate(member["sheet"]))
+        assert member["notes"] == words(f"{game.id}.sample.ours")
+
+
+@every_game
+def test_starters_keep_the_numbers_by_which_a_library_remembers_their_deletion(game):
+    assert [entry.kind for entry in starters(game, EN)[12:14]] == ["party", "encounter"]
+
+
+def test_the_crowd_line_keeps_hazards_and_abilities():
+    blaze, viper = read_crowd("blaze, viper 8", SKERANAN, Index(starters(SKERANAN, EN)))
+    assert blaze.members[0]["hazard"]
+    assert viper.members[0]["sheet"]["abilities"][0]["name"] == "Venomous bite"
