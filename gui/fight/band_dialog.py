@@ -6,10 +6,11 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.fight.state import AnyCombatant
+from escarmouche.core.fight.table_rules import sheet_prefix
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import say
 from escarmouche.gui.forms.form_dialog import FormDialog, Save
-from escarmouche.gui.forms.model_form import ModelForm
+from escarmouche.gui.forms.sheet_form import SheetForm
 from escarmouche.gui.look.look import SMALL, Look
 from escarmouche.gui.widgets.controls import Paragraph, append
 
@@ -25,20 +26,21 @@ class BandDialog(FormDialog):
         save: Save,
         parent: QWidget,
     ) -> None:
-        words, first, prefix = look.words, members[0], f"{ruleset.id}.sheet"
+        words, first = look.words, members[0]
         super().__init__(look, words("together.title", count=len(members)), save, parent, 800)
         intro = Paragraph(look, words("together.help", names=tuple(who.name for who in members)))
         differing = tuple(
-            say(f"{prefix}.{name}.label")
+            say(f"{sheet_prefix(ruleset.id, name)}.{name}.label")
             for name, value in first.sheet
             if any(getattr(who.sheet, name) != value for who in members)
         )
         warning = words("together.differ", fields=differing, name=first.name) if differing else ""
         self.warning = Paragraph(look, warning, "accent", SMALL)
-        self.sheet = ModelForm(look, prefix, ruleset.sheet, 5)
+        self.sheet = SheetForm(look, ruleset, any_table=True)
         self.sheet.put(first.sheet.model_dump())
         self._before = self.sheet.value()
         append(self.column, intro, self.warning, self.sheet)
+        self.sheet.reshaped.connect(self.follow_new_editors)
 
     def values(self) -> dict[str, Any]:
         now = self.sheet.value()

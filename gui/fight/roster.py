@@ -136,9 +136,9 @@ class Roster:
     ) -> "SheetDialog":
         from escarmouche.gui.forms.sheet import SheetDialog
 
-        controller = self._controller
+        ruleset, fight = self._controller.ruleset, self._controller.fight
         dialog = SheetDialog(
-            self._look, controller.ruleset, controller.fight.sides, values, save, self._parent
+            self._look, ruleset, fight.sides, values, save, self._parent, fight.options.fields
         )
         dialog.open()
         return dialog

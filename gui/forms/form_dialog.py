@@ -1,16 +1,17 @@
 """A dialog that stays open, with the reason beside the field, until its values are accepted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialogButtonBox, QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFrame, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.look.look import Look
-from escarmouche.gui.widgets.controls import Paragraph, column, mark_faulty
+from escarmouche.gui.widgets.controls import Paragraph, chain_tabs, column, mark_faulty
 from escarmouche.gui.widgets.dialogs import Dialog
 from escarmouche.gui.widgets.entry import EntryLine
 
@@ -57,6 +58,26 @@ class FormDialog(Dialog):
         self.resize(self.sizeHint())
         super().showEvent(event)
 
+    def follow_new_editors(self) -> None:
+        """Once they are laid out, make room for editors that were added, and fix the Tab order."""
+        QTimer.singleShot(0, self, self._make_room)
+
+    def _make_room(self) -> None:
+        focused = self.focusWidget()
+        chain_tabs(_tab_stops(self.column))
+        if not self.isVisible():
+            return
+        self.column.activate()
+        if (height := self.sizeHint().height()) > self.height() + self.spare_height():
+            self.resize(self.width(), height)
+            overflow = self.frameGeometry().bottom() - self.screen().availableGeometry().bottom()
+            self.move(self.x(), self.y() - max(0, overflow))
+        if focused:
+            QTimer.singleShot(0, focused, partial(self._scroll_to, focused))
+
+    def _scroll_to(self, widget: QWidget) -> None:
+        self._scroll.ensureWidgetVisible(widget, 0, self.look.px(80))
+
     def accept(self) -> None:
         if self._fault:
             with suppress(RuntimeError):  # Its line may have been removed since.
@@ -82,4 +103,14 @@ class FormDialog(Dialog):
             return  # No field is at fault, so the cursor stays where it is.
         mark_faulty(widget, True)
         widget.setFocus()
-        self._scroll.ensureWidgetVisible(widget, 0, self.look.px(80))
+        self._scroll_to(widget)
+
+
+def _tab_stops(layout: QLayout) -> Iterator[QWidget]:
+    """List the controls of a layout in the order in which they were laid out."""
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        widget = item.widget()
+        if widget and widget.focusPolicy() != Qt.FocusPolicy.NoFocus:
+            yield widget
+        elif inner := widget.layout() if widget else item.layout():
+            yield from _tab_stops(inner)

@@ -4,13 +4,12 @@ Labels come from the catalogue: `{prefix}.{field}.label`, and `.help` where ther
 leave as they were typed; the model alone says what is wrong with them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
-from pydantic.fields import FieldInfo
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from escarmouche.core.library.rosters.cells import names_of, plain, read_item
@@ -57,6 +56,9 @@ class Record:
 class ListEditor(QWidget):
     """A list of small models, one per line, under shared headings."""
 
+    #: A line was added, renamed or removed.
+    changed = Signal()
+
     def __init__(self, look: Look, key: str, model: type[BaseModel]) -> None:
         super().__init__()
         self._look, self._key, self._model = look, key, model
@@ -95,13 +97,13 @@ class ListEditor(QWidget):
 
     def put(self, values: Sequence[Mapping[str, Any]]) -> None:
         for each in values:
-            self._keep_own_values(self._add_line(each))
+            self._keep_own_values(self.add_line(each))
 
     def locate(self, path: Path) -> tuple[QWidget, Paragraph]:
         found = self.records[int(path[0])].locate(path[1:]) if path else None
         return found[0] if found else self.add, self.message
 
-    def _add_line(self, values: Mapping[str, Any]) -> Record:
+    def add_line(self, values: Mapping[str, Any]) -> Record:
         record, look = Record(self._model), self._look
         self._lines += 1
         previous = self.add.previousInFocusChain()
@@ -119,16 +121,17 @@ class ListEditor(QWidget):
             editor = record.editors[name]
             editor.activated.connect(partial(self._keep_choice, editor))
         record.editors["name"].textEdited.connect(partial(self._follow_name, record))
+        record.editors["name"].textEdited.connect(self.changed)
         self.records.append(record)
         self._show_headings()
         return record
 
     def _add_blank(self) -> None:
-        self._add_line({}).editors["name"].setFocus()
+        self.add_line({}).editors["name"].setFocus()
 
     def _add_typed(self, text: str) -> None:
         values = read_item(text, self._key, self._model)
-        record = self._add_line(values)
+        record = self.add_line(values)
         details = f" {plain(text).removeprefix(plain(values['name']))} "
         self.proposal.show_text("")
         for name, field in self._proposed.items():
@@ -173,21 +176,31 @@ class ListEditor(QWidget):
     def _show_headings(self) -> None:
         for heading in self._headings:
             heading.setVisible(bool(self.records))
+        self.changed.emit()
 
 
 class ModelForm(QWidget):
     """Plain fields in a grid of `columns`, then each list or nested model under its heading."""
 
-    def __init__(self, look: Look, prefix: str, model: type[BaseModel], columns: int) -> None:
+    def __init__(
+        self,
+        look: Look,
+        prefix: str,
+        model: type[BaseModel],
+        columns: int,
+        without: Collection[str] = (),
+    ) -> None:
         super().__init__()
+        self._look, self._columns, self._placed = look, columns, 0
         self.record = Record(model)
         self.message = Paragraph(look, "", "bad", SMALL)
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(look.px(3))
         self._grid.setHorizontalSpacing(look.px(12))
         self._column = column(self, self._grid, self.message, margin=0)
-        placed = 0
         for name, field in model.model_fields.items():
+            if name in without:
+                continue
             key, kind = f"{prefix}.{name}", bare_type(field.annotation)
             inner = get_args(kind)[0] if get_origin(kind) is tuple else kind
             if isinstance(inner, type) and issubclass(inner, BaseModel):
@@ -201,10 +214,8 @@ class ModelForm(QWidget):
                 self._column.addWidget(part)
                 self.record.editors[name] = part
             else:
-                self.record.editors[name] = self._add_plain(
-                    look, key, field, *divmod(placed, columns)
-                )
-                placed += 1
+                self.record.editors[name] = leaf_editor(look, key, field)
+                self.add_figure(label_of(look, key, field), self.record.editors[name])
 
     def value(self) -> dict[str, Any]:
         return self.record.value()
@@ -216,8 +227,13 @@ class ModelForm(QWidget):
         widget, message = self.record.locate(path) or (self, None)
         return widget, message or self.message
 
-    def _add_plain(self, look: Look, key: str, field: FieldInfo, line: int, place: int) -> QWidget:
-        editor, label = leaf_editor(look, key, field), label_of(look, key, field)
+    def add_under_figures(self, widget: QWidget) -> None:
+        self._column.insertWidget(2, widget)
+
+    def add_figure(self, label: str, editor: QWidget) -> None:
+        """Put an editor in the next place of the grid."""
+        look, (line, place) = self._look, divmod(self._placed, self._columns)
+        self._placed += 1
         if isinstance(editor, FlagEditor):
             editor.setText(menu_text(label))
         else:
@@ -226,4 +242,3 @@ class ModelForm(QWidget):
             self._grid.addWidget(caption, 2 * line, place)
         self._grid.addWidget(editor, 2 * line + 1, place)
         self._grid.setColumnStretch(place, 1)
-        return editor

@@ -8,21 +8,27 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from escarmouche.core.fight.display import side_name
 from escarmouche.core.fight.state import FOES, PARTY
+from escarmouche.core.fight.table_rules import ExtraField
+from escarmouche.core.table.formulas import Fields
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.forms.form_dialog import FormDialog, Save
-from escarmouche.gui.forms.model_form import ModelForm
+from escarmouche.gui.forms.sheet_form import SheetForm
 from escarmouche.gui.forms.value_editors import FlagEditor, ListedEditor, TextEditor, ValueEditor
 from escarmouche.gui.look.look import SMALL, Look
 from escarmouche.gui.system import file_dialogs
 from escarmouche.gui.system.portraits import picture_of, portrait_from
 from escarmouche.gui.widgets.controls import Button, Label, Paragraph, row
+from escarmouche.gui.widgets.rows_model import tooltip
 
 _FLAGS = ("player", "real_dice", "hidden", "surprised", "reserve")
 
 
 class SheetDialog(FormDialog):
-    """`values` are a member's. With `tags` among them, it edits a sheet of the library."""
+    """`values` are a member's. With `tags` among them, it edits a sheet of the library.
+
+    `fields` are those of the fight's rules. Without them, the sheet is for any table.
+    """
 
     def __init__(
         self,
@@ -32,6 +38,7 @@ class SheetDialog(FormDialog):
         values: Mapping[str, Any],
         save: Save,
         parent: QWidget,
+        fields: Fields | None = None,
     ) -> None:
         words, shelved = look.words, "tags" in values
         title = words("form.edit_combatant" if "sheet" in values else "form.new_combatant")
@@ -50,6 +57,9 @@ class SheetDialog(FormDialog):
             name: FlagEditor(words(f"profile.{name}.label"))
             for name in _FLAGS[: 2 if shelved else None]
         }
+        if shelved or "sheet" not in values:
+            self.flags["hazard"] = FlagEditor(words("profile.hazard.label"))
+            self.flags["hazard"].setToolTip(tooltip(words("profile.hazard.help")))
         self._profile: dict[str, ValueEditor] = {
             "name": self.name,
             "alias": self.alias,
@@ -60,7 +70,10 @@ class SheetDialog(FormDialog):
             editor.setAccessibleName(words(f"profile.{name}.label"))
             editor.put(values.get(name))
         self.message = Paragraph(look, "", "bad", SMALL)
-        self.sheet = ModelForm(look, f"{ruleset.id}.sheet", ruleset.sheet, 5)
+        held = tuple(ExtraField(name=name) for name in values.get("sheet", {}).get("extra", ()))
+        self.sheet = SheetForm(
+            look, ruleset, held if fields is None else fields, any_table=fields is None
+        )
         self.notes = QPlainTextEdit(values.get("notes", ""), tabChangesFocus=True)
         self.notes.setAccessibleName(words("profile.notes.label"))
         self.notes.setPlaceholderText(words("profile.notes.label"))
@@ -79,7 +92,7 @@ class SheetDialog(FormDialog):
         )
         self.column.addLayout(row(look, name_label, self.name, side_label, self.side, self.alias))
         self.column.addLayout(
-            row(look, *self.flags.values(), self.tags if shelved else None, gap=16)
+            row(look, *self.flags.values(), self.tags if shelved else None, gap=12)
         )
         self.column.addWidget(self.message)
         self.column.addWidget(self.sheet)
@@ -90,6 +103,11 @@ class SheetDialog(FormDialog):
         if "sheet" not in values:
             self.side.currentTextChanged.connect(self._follow_side)
         self.flags["player"].toggled.connect(self.flags["real_dice"].setChecked)
+        self._show_hazard(values.get("hazard", False))
+        if "hazard" in self.flags:
+            self.flags["hazard"].toggled.connect(self._show_hazard)
+        self.sheet.reshaped.connect(self.follow_new_editors)
+        self.follow_new_editors()
         first = self.sheet.record.editors[ruleset.main_field]
         (first if values["name"] and "sheet" not in values else self.name).setFocus()
 
@@ -109,7 +127,14 @@ class SheetDialog(FormDialog):
         return self.look.px(60)
 
     def _follow_side(self) -> None:
-        self.flags["player"].setChecked(self.side.value() == PARTY)
+        player = self.flags["player"]
+        player.setChecked(self.side.value() == PARTY and player.isEnabled())
+
+    def _show_hazard(self, hazard: bool) -> None:
+        self.sheet.show_as_hazard(hazard)
+        if hazard and "hazard" in self.flags:
+            self.flags["player"].setChecked(False)
+        self.flags["player"].setEnabled(not hazard)
 
     def _choose_portrait(self) -> None:
         words = self.look.words

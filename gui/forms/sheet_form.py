@@ -1,0 +1,178 @@
+"""A whole sheet: the game's own fields, then what the table adds to them."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, get_origin
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from escarmouche.core.fight.table_rules import BaseSheet, Counter, ExtraField
+from escarmouche.core.table.formulas import Fields
+from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.validation.models import bare_type
+from escarmouche.core.words.messages import Refusal
+from escarmouche.gui.forms.ability_editor import AbilityEditor
+from escarmouche.gui.forms.figures_editor import FiguresEditor
+from escarmouche.gui.forms.model_form import ListEditor, ModelForm, Path
+from escarmouche.gui.forms.value_editors import WholeEditor
+from escarmouche.gui.look.look import SMALL, Look
+from escarmouche.gui.widgets.controls import Button, Label, Paragraph, column, row
+
+
+class SheetForm(QWidget):
+    """The editor of a sheet. What the sheet does not use is only one line of buttons.
+
+    `fields` are the table's. With `any_table`, formulas may also read those of other tables.
+    """
+
+    #: Editors were added or removed.
+    reshaped = Signal()
+
+    def __init__(
+        self, look: Look, ruleset: Ruleset, fields: Fields = (), *, any_table: bool = False
+    ) -> None:
+        super().__init__()
+        self._look, self._ruleset, self._fields = look, ruleset, fields
+        self._any_table = any_table
+        self._given: Mapping[str, Any] = {}
+        prefix, own = f"{ruleset.id}.sheet", ruleset.sheet.model_fields
+        self.figures = {
+            name: FiguresEditor(look, f"{prefix}.{name}", field)
+            for name, field in own.items()
+            if name != "extra" and get_origin(bare_type(field.annotation)) is dict
+        }
+        self.game = ModelForm(
+            look, prefix, ruleset.sheet, 5, without={*BaseSheet.model_fields, *self.figures}
+        )
+        self.record = self.game.record
+        self.extra = {each.name: self._add_extra(each) for each in fields}
+        self.abilities: list[AbilityEditor] = []
+        self.counters = ListEditor(look, "sheet.counters", Counter)
+        self.counters.add.hide()
+        self.add = {
+            "abilities": self._add_button("sheet.abilities", self._add_blank_ability),
+            "counters": self._add_button("sheet.counters", self.counters.add.click),
+        }
+        for name, editor in self.figures.items():
+            self.game.add_under_figures(editor)
+            self.add[name] = self._add_button(f"{prefix}.{name}", editor.add_blank)
+        self._titles = [
+            Label(look, look.words(f"sheet.{name}.label"), bold=True)
+            for name in ("abilities", "counters")
+        ]
+        self._blocks = column(None, gap=look.px(6), margin=0)
+        self.message = Paragraph(look, "", "bad", SMALL)
+        lists = self._titles[0], self._blocks, self._titles[1], self.counters
+        buttons = row(look, *self.add.values(), None)
+        column(self, self.game, *lists, self.message, buttons, margin=0)
+        self.counters.changed.connect(self._show_lists)
+        self._show_lists()
+
+    def show_as_hazard(self, hazard: bool) -> None:
+        """Hide the game's own fields, which a hazard does not need, or show them again."""
+        self.game.setVisible(not hazard)
+        for name in self.figures:
+            self.add[name].setVisible(not hazard)
+
+    def value(self) -> dict[str, Any]:
+        """Give the sheet, or refuse what its model could not tell is wrong."""
+        self._require_readable()
+        added = {
+            "counters": self.counters.value(),
+            "abilities": [each.value() for each in self.abilities],
+        }
+        if self.game.isHidden():
+            return {**self._ruleset.hazard_sheet, **self._given, **added}
+        figures = {name: editor.value() for name, editor in self.figures.items()}
+        return {**self.game.value(), **figures, "extra": self._extra_values(), **added}
+
+    def put(self, values: Mapping[str, Any]) -> None:
+        self._given = values
+        self.game.put(values)
+        for name, figures in self.figures.items():
+            figures.put(values.get(name, {}))
+        for name, value in values.get("extra", {}).items():
+            if name in self.extra:
+                self.extra[name].put(value)
+        self.counters.put(values.get("counters", ()))
+        for ability in values.get("abilities", ()):
+            self._add_ability().put(ability)
+
+    def locate(self, path: Path) -> tuple[QWidget, Paragraph]:
+        first, rest = str(path[0]) if path else "", path[1:]
+        if first == "abilities" and rest:
+            return self.abilities[int(rest[0])].locate(rest[1:])
+        if first == "counters" and rest:
+            return self.counters.locate(rest)
+        if first in self.figures:
+            return self.figures[first].locate(rest)
+        if first == "extra" and rest and rest[0] in self.extra:
+            return self.extra[str(rest[0])], self.game.message
+        if first in self.add:
+            return self.add[first], self.message
+        return self.game.locate(path)
+
+    def _require_readable(self) -> None:
+        for name, figures in self.figures.items():
+            try:
+                figures.require_distinct()
+            except Refusal as refusal:
+                raise refusal.under("sheet", name) from None
+        for number, ability in enumerate(self.abilities):
+            try:
+                ability.require_readable()
+            except Refusal as refusal:
+                raise refusal.under("sheet", "abilities", number) from None
+
+    def _extra_values(self) -> dict[str, Any]:
+        """Keep the values of other tables' fields. One left at its default is not written."""
+        values = dict(self._given.get("extra", {}))
+        for field in self._fields:
+            value = self.extra[field.name].value()
+            if value is None:
+                values.pop(field.name, None)
+            elif value != field.default or field.name in values:
+                values[field.name] = value
+        return values
+
+    def _add_extra(self, field: ExtraField) -> WholeEditor:
+        editor = WholeEditor()
+        editor.setAccessibleName(field.title)
+        editor.put(field.default)
+        self.game.add_figure(field.title, editor)
+        return editor
+
+    def _add_button(self, key: str, add: Callable[[], None]) -> Button:
+        words = self._look.words
+        button = Button(self._look, words(f"{key}.add"), add, icon="plus", kind="flat", size=SMALL)
+        button.explain(words(f"{key}.help"))
+        button.clicked.connect(self.reshaped)
+        return button
+
+    def _add_ability(self) -> AbilityEditor:
+        editor = AbilityEditor(
+            self._look, self._ruleset, self._fields, self.counters, self._any_table
+        )
+        editor.remove.clicked.connect(partial(self._remove_ability, editor))
+        editor.add_condition.clicked.connect(self.reshaped)
+        self.abilities.append(editor)
+        self._blocks.addWidget(editor)
+        editor.show()
+        self._show_lists()
+        return editor
+
+    def _add_blank_ability(self) -> None:
+        self._add_ability().record.editors["name"].setFocus()
+
+    def _remove_ability(self, editor: AbilityEditor) -> None:
+        self.abilities.remove(editor)
+        editor.hide()
+        editor.deleteLater()
+        self._show_lists()
+
+    def _show_lists(self) -> None:
+        self._titles[0].setVisible(bool(self.abilities))
+        for widget in (self._titles[1], self.counters):
+            widget.setVisible(bool(self.counters.records))
+        self.reshaped.emit()

@@ -1,0 +1,111 @@
+"""Abilities, counters, hazards, extra fields and armour by type in the sheet's form."""
+
+import pytest
+
+from escarmouche.core.library.library import Library, starters
+from escarmouche.core.rulesets import RULESETS
+from escarmouche.gui.forms.sheet import SheetDialog
+from escarmouche.gui.library.entries import edit_entry
+from support.scripted import fighter
+
+
+@pytest.fixture
+def fight(play, tmp_path):
+    members = fighter("Drake", "party", max_breath=16), fighter("Docker", max_breath=11)
+    return play("skeranan", *members, path=tmp_path / "p")
+
+
+def open_sheet(gm, name="Drake"):
+    return gm.target(name).press("Ctrl+I").dialog.sheet
+
+
+def sheet_of(gm, name="Drake"):
+    return gm.view.controller.fight[gm.id(name)].sheet
+
+
+def test_a_plain_sheet_shows_only_the_line_of_buttons(at, fight):
+    form = open_sheet(at(fight))
+    assert [button.isVisible() for button in form.add.values()] == [True] * 3
+    assert not any(each.isVisible() for each in (form.counters, *form.figures.values()))
+
+
+def test_a_fire_spell_with_charges_is_made_in_one_place(at, fight):
+    form = open_sheet(gm := at(fight))
+    gm.click(form.add["abilities"]).type("Fire").press("Tab", "Tab", "Down").type("4")
+    [block] = form.abilities
+    gm.fill(block.formulas["harm"].line, "2d6 + @Mastery + 1")
+    gm.fill(form.counters.records[0].editors["name"], "Charges").press("Return")
+    [fire], [charges] = sheet_of(gm).abilities, sheet_of(gm).counters
+    assert (fire.name, fire.harm, fire.uses) == ("Fire", "2d6 + @mastery + 1", "Charges")
+    assert (charges.name, charges.max) == ("Charges", 4)
+    assert sheet_of(gm.press("Ctrl+Z")).abilities == ()
+
+
+def test_an_ability_gives_a_condition_that_harms(at, fight):
+    form = open_sheet(gm := at(fight))
+    gm.click(form.add["abilities"]).type("Bite")
+    condition = form.abilities[0].condition
+    gm.click(form.abilities[0].add_condition).type("Venom").press("Tab", "Down")
+    assert gm.press("Return").focus is condition.editors["rounds"]
+    gm.type("3").press("Tab", "Tab", "Down").enter("1d4")
+    terms = sheet_of(gm).abilities[0].condition
+    assert (terms.name, terms.rounds, terms.harm) == ("Venom", 3, "1d4")
+
+
+@pytest.mark.parametrize(
+    ("part", "text", "faulty", "reason"),
+    [("harm", "@luck + 1", "harm", "luck"), ("goal", "8", "roll", "A goal needs a roll")],
+)
+def test_a_refusal_points_at_its_formula(at, fight, part, text, faulty, reason):
+    form = open_sheet(gm := at(fight))
+    gm.click(form.add["abilities"]).type("Fire")
+    [block] = form.abilities
+    gm.fill(block.formulas[part].line, text).press("Return")
+    assert gm.focus is block.formulas[faulty].line
+    assert reason in block.message.text()
+
+
+def test_mail_stops_cuts_but_not_bruises(at, fight):
+    form = open_sheet(gm := at(fight))
+    gm.click(form.add["armour_by_type"]).type("3").click(form.add["armour_by_type"])
+    assert sheet_of(gm.press("Return")).armour_by_type == {"Coupure": 3, "Contusion": 0}
+
+
+def test_the_tables_fields_are_edited_and_those_of_other_tables_are_kept(at, fight):
+    fight("options", values={"fields": [{"name": "luck", "label": "Lucky star"}]})
+    fight("muster", combatants=[{"name": "Ana", "sheet": {"max_breath": 9, "extra": {"mana": 5}}}])
+    form = open_sheet(gm := at(fight), "Ana")
+    gm.fill(form.extra["luck"], "2").press("Return")
+    assert sheet_of(gm, "Ana").extra == {"mana": 5, "luck": 2}
+
+
+def test_a_hazard_needs_only_a_name_and_stays_one(at, fight):
+    gm = at(fight).press("Ctrl+E").enter("Tide")
+    gm.dialog.flags["hazard"].click()
+    gm.click(gm.dialog.sheet.add["abilities"]).enter("Wave")
+    assert gm.view.controller.fight[gm.id("Tide")].profile.hazard
+    assert not open_sheet(gm, "Tide").game.isVisible()
+    assert "hazard" not in gm.dialog.flags
+
+
+def test_a_library_sheet_only_warns_of_a_name_that_the_game_lacks(gm):
+    look, game = gm.view.look, gm.view.controller.ruleset
+    edit_entry(look, gm.window.libraries, game, "sheet", None, gm.window)
+    form = gm.settle().type("Ana").dialog.sheet
+    gm.fill(form.record.editors["max_breath"], "9").click(form.add["abilities"]).type("Bet")
+    [block] = form.abilities
+    gm.fill(block.formulas["roll"].line, "@Vigour + @luck + 1d6").press("Tab")
+    assert "The game has no @luck" in block.warning.text()
+    gm.press("Return")
+    [ana] = Library(game, look.words).search("Ana")
+    assert ana.members[0]["sheet"]["abilities"][0]["roll"] == "@vigour + @luck + 1d6"
+
+
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+def test_the_form_gives_back_each_starter_as_it_was(gm, game):
+    for entry in starters(game, gm.view.look.words)[14:]:
+        [member] = entry.members
+        dialog = SheetDialog(gm.view.look, game, (), {**member, "tags": ()}, print, gm.window)
+        values = dialog.values()
+        assert game.sheet(**values["sheet"]) == game.sheet(**member["sheet"])
+        assert values["hazard"] == member.get("hazard", False)
