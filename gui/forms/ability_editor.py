@@ -19,6 +19,7 @@ from escarmouche.gui.forms.formula_field import FormulaField
 from escarmouche.gui.forms.model_form import ListEditor, Path, Record
 from escarmouche.gui.forms.value_editors import FlagEditor, help_of, leaf_editor
 from escarmouche.gui.look.look import SMALL, Look
+from escarmouche.gui.widgets.brush import Brush
 from escarmouche.gui.widgets.controls import (
     Button,
     Panel,
@@ -116,6 +117,9 @@ class AbilityEditor(Panel):
         self.condition.remove.clicked.connect(lambda: self._show_condition(False))
         self.effect.effect.put("harm")
         self._show_condition(False)
+
+    def paint(self, brush: Brush) -> None:
+        brush.box(self.rect(), "panel", "border", radius=8)
 
     def value(self) -> dict[str, Any]:
         """Give the ability. One that was not touched is given back exactly as it was put."""

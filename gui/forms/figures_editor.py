@@ -58,10 +58,11 @@ class FiguresEditor(QWidget):
     def _add_line(self, name: str, figure: int) -> None:
         look, line = self._look, QWidget()
         editors = ListedEditor(self._labels, free=True), WholeEditor()
-        for editor, value, width in zip(editors, (name, figure), (180, 52), strict=True):
+        editors[0].put(name)
+        editors[1].put(figure)
+        for editor, width in zip(editors, (180, 52), strict=True):
             editor.setAccessibleName(look.words(f"{self._key}.label"))
             editor.setFixedWidth(look.px(width))
-            editor.put(value)
         drop = partial(self._remove, line, editors)
         remove = small_button(look, "close", look.words("form.remove"), drop)
         line.setLayout(row(look, *editors, remove, None))

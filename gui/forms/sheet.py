@@ -97,6 +97,7 @@ class SheetDialog(FormDialog):
         self.column.addWidget(self.message)
         self.column.addWidget(self.sheet)
         self.column.addLayout(row(look, self.notes, self._picture, self.choose, self._clear))
+        self.column.addStretch(1)
         self._shelved = shelved
         self._show_portrait(values.get("portrait", ""))
         self.sheet.put(values.get("sheet", {}))

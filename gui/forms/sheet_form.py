@@ -45,7 +45,7 @@ class SheetForm(QWidget):
         self.game = ModelForm(
             look, prefix, ruleset.sheet, 5, without={*BaseSheet.model_fields, *self.figures}
         )
-        self.record = self.game.record
+        self.record, self.message = self.game.record, self.game.message
         self.extra = {each.name: self._add_extra(each) for each in fields}
         self.abilities: list[AbilityEditor] = []
         self.counters = ListEditor(look, "sheet.counters", Counter)
@@ -62,10 +62,10 @@ class SheetForm(QWidget):
             for name in ("abilities", "counters")
         ]
         self._blocks = column(None, gap=look.px(6), margin=0)
-        self.message = Paragraph(look, "", "bad", SMALL)
+        self._list_message = Paragraph(look, "", "bad", SMALL)
         lists = self._titles[0], self._blocks, self._titles[1], self.counters
         buttons = row(look, *self.add.values(), None)
-        column(self, self.game, *lists, self.message, buttons, margin=0)
+        column(self, self.game, *lists, self._list_message, buttons, margin=0)
         self.counters.changed.connect(self._show_lists)
         self._show_lists()
 
@@ -108,9 +108,9 @@ class SheetForm(QWidget):
         if first in self.figures:
             return self.figures[first].locate(rest)
         if first == "extra" and rest and rest[0] in self.extra:
-            return self.extra[str(rest[0])], self.game.message
+            return self.extra[str(rest[0])], self.message
         if first in self.add:
-            return self.add[first], self.message
+            return self.add[first], self._list_message
         return self.game.locate(path)
 
     def _require_readable(self) -> None:
