@@ -26,7 +26,8 @@ class Amendment:
         self.history, self.position = history, position
         self.steps = history.line[position : history.head + 1]
         self.before = history.state_at(position - 1)
-        self.command, answers = read_stored_command(self.steps[0].command)
+        stored, answers = read_stored_command(self.steps[0].command)
+        self.command = self._original = arguments.spelt_out(stored)
         #: The amended step's answers, under 0, and those that the replay has needed since.
         self.answers: dict[Slot, dict[Key, Answer]] = {0: answers}
         self._fields = arguments.fields_of(history.ruleset, self.before, self.command)
@@ -47,7 +48,7 @@ class Amendment:
 
     def give(self, name: str, value: Any) -> None:
         """Change an argument. The replay refuses a value that the action does not accept."""
-        self.command = arguments.with_value(self._fields, self.command, name, value)
+        self.command = arguments.with_value(self._fields, self.command, name, value, self._original)
 
     def overrule(self) -> None:
         self.command = replace(self.command, force=True)

@@ -33,7 +33,14 @@ def fields_of(ruleset: Ruleset, fight: AnyFight, command: Command) -> tuple[Fiel
         fixed = offer.fixed.items()
         if offer.do == command.do and all(_same(command.args.get(k), v) for k, v in fixed):
             return offer.fields
-    return tuple(_form_fields(ruleset, command.do, action.form, command.args, "", ""))
+    return tuple(_form_fields(ruleset, fight, command.do, action.form, command.args, "", ""))
+
+
+def spelt_out(command: Command) -> Command:
+    """Write what a script may leave implied: a condition that has `rounds` lasts some rounds."""
+    if command.do == corrections.give_condition.name and command.args.get("rounds"):
+        return replace(command, args=Arguments({**command.args, "until": "rounds"}))
+    return command
 
 
 def values_of(fields: tuple[Field, ...], command: Command) -> dict[str, Any]:
@@ -45,18 +52,26 @@ def shown_fields(fields: tuple[Field, ...], command: Command) -> list[Field]:
     return Offer("", command.do, fields=fields).shown_fields(values_of(fields, command))
 
 
-def with_value(fields: tuple[Field, ...], command: Command, name: str, value: Any) -> Command:
-    """Change an argument. Those that depend on it, as a range on a weapon, come and go."""
+def with_value(
+    fields: tuple[Field, ...], command: Command, name: str, value: Any, original: Command
+) -> Command:
+    """Change an argument. Those that depend on it, as a range on a weapon, come and go.
+
+    One that comes back has the value that it had in the `original` command.
+    """
     args = deepcopy(dict(command.args))
     field = next(each for each in fields if each.name == name)
-    _write(args, name, value or None if field.optional else value)
+    is_left_out = field.optional and not value and field.kind != "targets"
+    _write(args, name, None if is_left_out else value)
     changed = replace(command, args=Arguments(args))
     before, after = shown_fields(fields, command), shown_fields(fields, changed)
     for each in fields:
         if each in before and each not in after:
             args.pop(each.name, None)
         elif each in after and each not in before and not each.follows_cards:
-            args[each.name] = each.default or None if each.optional else each.default
+            default = each.default or None if each.optional else each.default
+            was_shown = each in shown_fields(fields, original)
+            args[each.name] = original.args.get(each.name, default) if was_shown else default
     return changed
 
 
@@ -75,18 +90,27 @@ def _same(stored: Any, fixed: Any) -> bool:
 
 
 def _form_fields(
-    ruleset: Ruleset, do: str, model: Any, values: Mapping[str, Any], path: str, prefix: str
+    ruleset: Ruleset,
+    fight: AnyFight,
+    do: str,
+    model: Any,
+    values: Mapping[str, Any],
+    path: str,
+    prefix: str,
 ) -> Iterator[Field]:
     """Make a control for each value that has a label. `prefix` is where its words are."""
     for name, value in values.items():
         info = model.model_fields.get(name)
         if info is None:
             continue
+        if name == "extra" and model is ruleset.sheet:
+            yield from _extra_fields(fight, value, f"{path}{name}.")
+            continue
         if inner := _inner_model(ruleset, do, name):
             parts = enumerate(value) if isinstance(value, list) else [(None, value or {})]
             for number, part in parts:
                 place = f"{path}{name}." if number is None else f"{path}{name}.{number}."
-                yield from _form_fields(ruleset, do, inner[0], part, place, inner[1])
+                yield from _form_fields(ruleset, fight, do, inner[0], part, place, inner[1])
             continue
         field = completed(Field(name, options=_options(name, info.annotation, prefix)), model)
         label = _label(ruleset, name, prefix)
@@ -96,6 +120,13 @@ def _form_fields(
             kind = "text" if name == "side" else field.kind
             default = field.default if value is not None else None
             yield replace(field, name=path + name, label=say(label), kind=kind, default=default)
+
+
+def _extra_fields(fight: AnyFight, values: Mapping[str, int], path: str) -> Iterator[Field]:
+    """Make a control for each of the table's fields to which a sheet gives a value."""
+    for extra in fight.options.fields:
+        if extra.name in values:
+            yield Field(path + extra.name, extra.title, extra.default, kind="number")
 
 
 def _inner_model(ruleset: Ruleset, do: str, name: str) -> tuple[Any, str] | None:

@@ -58,6 +58,8 @@ class ArgumentEditors(Flow):
         )
         self.editors: dict[str, ValueEditor] = {}
         self._cells: dict[str, QWidget] = {}
+        #: The field that each plain editor was made for. Two may share a name, and take turns.
+        self._fields: dict[str, Field] = {}
         self._show()
 
     def _show(self) -> None:
@@ -72,7 +74,8 @@ class ArgumentEditors(Flow):
         """Make or update the editors of a field, and list their keys."""
         label = self._render(field.label)
         if not field.follows_cards:
-            if field.name not in self.editors:
+            if self._fields.get(field.name) != field:
+                self._fields[field.name] = field
                 give = partial(self._amendment.give, field.name)
                 self._add(field.name, label, self._plain_editor(field, value), give)
             yield self._put(field.name, value)
