@@ -6,7 +6,7 @@ from typing import Any
 
 from escarmouche.core.cli.console import print_json
 from escarmouche.core.fight.state import AnyFight
-from escarmouche.core.players.model import PublicFight, PublicLine
+from escarmouche.core.players.model import PublicCombatant, PublicFight, PublicLine
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.reports.export import as_text
 from escarmouche.core.reports.players_report import PlayersReporter
@@ -58,6 +58,15 @@ def _player_named(fight: AnyFight, name: str) -> str:
     return who.id
 
 
+def _own_json(who: PublicCombatant) -> dict[str, Any]:
+    """Give the counters and abilities of a player's character, if he has any."""
+    counters = [
+        {"label": name, "value": left, "maximum": most} for name, left, most in who.counters
+    ]
+    own = {"counters": counters, "abilities": who.abilities}
+    return {name: listed for name, listed in own.items() if listed}
+
+
 def public_json(
     fight: PublicFight, log: list[PublicLine], reporter: PlayersReporter
 ) -> dict[str, Any]:
@@ -76,6 +85,7 @@ def public_json(
                     {"label": reporter.word(label), "value": value, "maximum": maximum}
                     for label, value, maximum in who.gauges
                 ],
+                **_own_json(who),
             }
             for who in fight.combatants
         ],

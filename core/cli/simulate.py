@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from escarmouche.core.fight.display import side_name
-from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.forecasts.simulation import Results, require_playable
 from escarmouche.core.forecasts.wording import assumptions, ending, win_text
 from escarmouche.core.forecasts.workers import Workers
@@ -52,7 +52,7 @@ def simulate(path: Path, runs: int, seed: int | None, words: Catalogue, *, as_js
         )
     print(ending(results, words))
     print(f"\n{words('simulation.falls')}")
-    for who in fight.combatants.values():
+    for who in _fighters(fight):
         print(
             " ",
             words(
@@ -62,6 +62,10 @@ def simulate(path: Path, runs: int, seed: int | None, words: Catalogue, *, as_js
             ),
         )
     print("", *rests_on, sep="\n")
+
+
+def _fighters(fight: AnyFight) -> list[AnyCombatant]:
+    return [who for who in fight.combatants.values() if not who.profile.hazard]
 
 
 def _figures(results: Results, fight: AnyFight) -> dict[str, Any]:
@@ -75,7 +79,5 @@ def _figures(results: Results, fight: AnyFight) -> dict[str, Any]:
         "rounds": {
             number: results.share(count) for number, count in sorted(results.rounds.items())
         },
-        "falls": {
-            who.name: results.share(results.falls[who.id]) for who in fight.combatants.values()
-        },
+        "falls": {who.name: results.share(results.falls[who.id]) for who in _fighters(fight)},
     }

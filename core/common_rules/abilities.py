@@ -12,7 +12,7 @@ from escarmouche.core.fight.commands import ActorForm, Command, Refs
 from escarmouche.core.fight.events import Strike, Throw, Tone
 from escarmouche.core.fight.offers import Field, Offer
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, RollKind
-from escarmouche.core.fight.table_rules import Ability
+from escarmouche.core.fight.table_rules import Ability, Modifiers
 from escarmouche.core.table.action import Action, AnyAction
 from escarmouche.core.table.formulas import Filled, Numbers, Scope, Worked
 from escarmouche.core.table.ruleset import Harm
@@ -22,6 +22,7 @@ from escarmouche.core.validation.models import Bonus, Name, find_named, unknown,
 from escarmouche.core.words.messages import Refusal, Term, Text, Who, say
 
 USE = "use"
+_MOST_BUTTONS = 3
 
 
 class Use(ActorForm):
@@ -55,6 +56,15 @@ def scopes(numbers: Numbers) -> dict[str, Scope]:
 def can_be_paid_for(who: AnyCombatant, ability: Ability) -> bool:
     """Say whether its counter, if it has one, has anything left."""
     return not ability.uses or counters.left(who, counters.named(who, ability.uses)) > 0
+
+
+def _is_hostile(ability: Ability) -> bool:
+    """Guess whether it is meant for a foe, so that the bar can propose one."""
+    if ability.harm or ability.heal:
+        return bool(ability.harm)
+    if ability.goal or not (terms := ability.condition):
+        return bool(ability.goal)
+    return bool(terms.harm) or sum(getattr(terms, kind) for kind in Modifiers.model_fields) < 0
 
 
 @dataclass(frozen=True)
@@ -96,19 +106,22 @@ class Abilities:
                 yield Variant(Who(target), command.with_values({"targets": (target,)}))
 
     def _offers(self, who: AnyCombatant) -> Iterator[Offer]:
-        for ability in who.sheet.abilities:
-            hostile = bool(ability.harm or (ability.goal and not ability.heal))
+        """Offer each ability. The first few have a button, and the others share a menu."""
+        abilities = who.sheet.abilities
+        buttons = _MOST_BUTTONS if len(abilities) <= _MOST_BUTTONS else _MOST_BUTTONS - 1
+        for number, ability in enumerate(abilities):
             fields = []
-            if ability.harm or ability.heal or ability.goal or ability.condition:
-                fields.append(
-                    Field("targets", aims=hostile, friendly=not hostile, optional=not ability.harm)
-                )
+            if _is_hostile(ability):
+                fields.append(Field("targets", aims=True))
+            elif ability.heal or ability.condition:
+                user = "" if who.profile.hazard else who.ref
+                fields.append(Field("targets", friendly=True, optional=True, placeholder=user))
             if ability.roll:
                 fields.append(Field("bonus"))
-            offer = self.action.offer(
-                offer_name(ability.name), fields, main=True, actor=who.id, ability=ability.name
-            )
-            yield replace(offer, label=ability.name)
+            name, main = offer_name(ability.name), number < buttons
+            offer = self.action.offer(name, fields, main=main, actor=who.id, ability=ability.name)
+            left = counters.gauge(who, counters.named(who, ability.uses)) if ability.uses else ""
+            yield replace(offer, label=ability.name, left=left)
 
     def _use(self, table: AnyTable, form: Use) -> None:
         who = table.fight[form.actor]

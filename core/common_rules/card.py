@@ -3,11 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from escarmouche.core.common_rules import conditions
+from escarmouche.core.common_rules import conditions, counters
 from escarmouche.core.common_rules.actions import corrections, roster
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.display import Badge, Blow, Card, Edit, Gauge, Switch
-from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.fight.state import AnyCombatant, AnyFight, Condition
+from escarmouche.core.fight.table_rules import Counter
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import Model
 from escarmouche.core.words.messages import Message, Text, say
@@ -15,7 +16,12 @@ from escarmouche.core.words.messages import Message, Text, say
 
 def full_card(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Card:
     card = ruleset.display.card(fight, who)
-    badges = [Badge(conditions.badge_text(fight, each)) for each in who.profile.conditions]
+    if who.profile.hazard:
+        # Of the game's badges, it keeps why it is out, and the actions that it has left.
+        kept = tuple(b for b in card.badges if who.status.out or (b.passing and b.edit))
+        card = Card(card.gauge, (), badges=kept, hazard=True)
+    badges = [_condition_badge(fight, each) for each in who.profile.conditions]
+    badges += [_counter_badge(who, each) for each in who.sheet.counters]
     flags = {
         "hidden": who.profile.hidden,
         "reserve": who.profile.reserve,
@@ -25,6 +31,21 @@ def full_card(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Card:
     return replace(card, badges=(*card.badges, *badges)) if badges else card
 
 
+def _condition_badge(fight: AnyFight, condition: Condition) -> Badge:
+    text = conditions.badge_text(fight, condition)
+    if dice := condition.harm or condition.heal:
+        text = say("badge.harms" if condition.harm else "badge.heals", badge=text, dice=dice)
+    return Badge(text)
+
+
+def _counter_badge(who: AnyCombatant, counter: Counter) -> Badge:
+    def command(left: int) -> Command:
+        return corrections.set_counter.command(actor=who.id, name=counter.name, left=left)
+
+    edit = Edit(counters.left(who, counter), command, high=counter.max)
+    return Badge(counters.text(who, counter), edit=edit)
+
+
 def wound_texts(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant, card: Card) -> list[Message]:
     """List his wounds, in a game that counts them apart. Elsewhere they are only past blows."""
     blows = ruleset.display.track(fight, who).blows if card.wounds else ()
@@ -32,9 +53,12 @@ def wound_texts(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant, card: Card
 
 
 def by_side(fight: AnyFight) -> list[AnyCombatant]:
-    """Sort the combatants by side, the party first, and then by order of joining."""
+    """Sort the combatants by side, party first, then by order of joining. Hazards are last."""
     rank = {side: index for index, side in enumerate(fight.sides)}
-    return sorted(fight.combatants.values(), key=lambda who: rank[who.profile.side])
+    return sorted(
+        fight.combatants.values(),
+        key=lambda who: len(rank) if who.profile.hazard else rank[who.profile.side],
+    )
 
 
 def set_status(who: AnyCombatant, name: str, value: object) -> Command:

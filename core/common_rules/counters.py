@@ -21,9 +21,12 @@ def named(who: AnyCombatant, name: str) -> Counter:
     return counter
 
 
+def gauge(who: AnyCombatant, counter: Counter) -> Message:
+    return say("gauge", value=left(who, counter), maximum=counter.max)
+
+
 def text(who: AnyCombatant, counter: Counter) -> Message:
-    value = say("gauge", value=left(who, counter), maximum=counter.max)
-    return say("stat", label=counter.name, value=value)
+    return say("stat", label=counter.name, value=gauge(who, counter))
 
 
 def set_left(table: AnyTable, who: AnyCombatant, counter: Counter, value: int) -> None:
@@ -31,8 +34,12 @@ def set_left(table: AnyTable, who: AnyCombatant, counter: Counter, value: int) -
     table.change_part(who, "status", {"spent": {name: n for name, n in spent.items() if n}})
 
 
-def spend(table: AnyTable, who: AnyCombatant, counter: Counter) -> None:
+def require_some(table: AnyTable, who: AnyCombatant, counter: Counter) -> None:
     table.require(left(who, counter) > 0, "counter.empty", who=who.ref, name=counter.name)
+
+
+def spend(table: AnyTable, who: AnyCombatant, counter: Counter) -> None:
+    require_some(table, who, counter)
     set_left(table, who, counter, max(0, left(who, counter) - 1))
 
 

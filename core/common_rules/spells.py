@@ -13,7 +13,7 @@ from escarmouche.core.fight.events import Throw
 from escarmouche.core.fight.offers import Field, options_of
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.table.table import AnyTable
-from escarmouche.core.validation.models import Name, Whole
+from escarmouche.core.validation.models import Name, Whole, find_named, validated
 from escarmouche.core.words.messages import Refusal, Text, Who, say
 
 
@@ -24,6 +24,8 @@ class SpellForm(ActorForm):
     amount: PositiveOrDice = 1
     armour: bool = True
     rounds: Annotated[Whole, pydantic.Field(ge=0, le=99)] = 0
+    #: Whether the spell also becomes an ability of its caster's sheet.
+    keep: bool = False
 
 
 def target_of(fight: AnyFight, form: SpellForm) -> AnyCombatant | None:
@@ -52,6 +54,23 @@ def finish(
         conditions.inflict(table, table.fight[form.target], condition)
 
 
+def keep_on_sheet(table: AnyTable, form: SpellForm, **effect: object) -> None:
+    """Add the spell to its caster's abilities, in place of one of the same name."""
+    who, ability = table.fight[form.actor], {"name": form.name, **effect}
+    if form.effect == "condition":
+        ability["condition"] = {"name": form.name, "rounds": form.rounds or None}
+    old = find_named(who.sheet.abilities, form.name)
+    kept = [ability if each is old else each for each in who.sheet.abilities]
+    try:
+        sheet = validated(
+            type(who.sheet), {**dict(who.sheet), "abilities": kept if old else [*kept, ability]}
+        )
+    except Refusal as refusal:
+        raise Refusal(refusal.reason, field=("keep",)) from None
+    table.change_part(who, "sheet", {"abilities": sheet.abilities})
+    table.note(say("log.spell_kept", actor=who.ref, name=form.name), style="gm")
+
+
 def spell_fields(
     game: str, sized: tuple[str, ...], harmful: str, *of_harm: Field
 ) -> tuple[Field, ...]:
@@ -68,3 +87,4 @@ def spell_fields(
 
 
 NAME_FIELD = Field("name", say("field.spell"), typed_first=True)
+KEEP_FIELD = Field("keep")

@@ -105,6 +105,12 @@ class Card:
     wounds: Gauge | None = None
     badges: tuple[Badge, ...] = ()
     switches: tuple[Switch, ...] = ()
+    #: A hazard cannot be hurt, so its gauges are not shown.
+    hazard: bool = False
+
+    @property
+    def gauges(self) -> tuple[Gauge, ...]:
+        return () if self.hazard else tuple(filter(None, (self.gauge, self.wounds)))
 
     @property
     def hurt(self) -> bool:
@@ -172,7 +178,11 @@ def outcome_of(fight: AnyFight) -> tuple[Message, ...]:
     members = Counter(who.profile.side for who in fighters)
     down = Counter(who.profile.side for who in fighters if who.status.out)
     return tuple(
-        say("report.standing", side=side_name(side), standing=total - down[side], total=total)
+        say(
+            "report.standing",
+            side=side_name(side),
+            standing=members[side] - down[side],
+            total=members[side],
+        )
         for side in fight.sides
-        if (total := members[side])
     )

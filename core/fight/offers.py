@@ -58,12 +58,27 @@ class Field:
     fresh: bool = False
     #: For a field that follows the cards: those to select when the offer becomes ready.
     preselects: tuple[str, ...] = ()
+    #: For a field that follows the cards: whether a hazard can be in it.
+    hazards: bool = False
+    #: For an optional field that follows the cards: what it says while none is selected.
+    placeholder: Text = ""
+    #: Another field, which must be filled in for this one to apply.
+    needs: str = ""
+    #: Whether it is seldom used, and so stays behind a button until it has a value.
+    folded: bool = False
+    #: For a text: the values that it gives to other fields, by the text that brings them.
+    presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
     #: For `shares`: how many there are to divide, given the other values. By default, `high`.
     total: Callable[[Mapping[str, Any]], int] | None = field(default=None, compare=False)
 
     @property
     def follows_cards(self) -> bool:
         return self.kind in ("target", "targets", "shares")
+
+    def applies(self, values: Mapping[str, Any]) -> bool:
+        if self.needs and not values.get(self.needs):
+            return False
+        return not self.when or values.get(self.when[0]) in self.when[1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,13 +101,15 @@ class Offer:
     grid: tuple[str, str] | None = None
     #: For an offer that the user has named, such as an ability: it has no entry in the catalogue.
     label: str = ""
+    #: What is left of the counter that it spends.
+    left: Text = ""
 
     @property
     def title(self) -> Text:
         return self.label or say(f"{self.name}.label")
 
     def shown_fields(self, values: Mapping[str, Any]) -> list[Field]:
-        return [f for f in self.fields if not f.when or values.get(f.when[0]) in f.when[1]]
+        return [each for each in self.fields if each.applies(values)]
 
     def command(self, values: Mapping[str, Any]) -> Command:
         given = {

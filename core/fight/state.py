@@ -201,7 +201,8 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
     @property
     def sides(self) -> list[str]:
         """The sides present: the party, its foes, then the others as they appeared."""
-        present = dict.fromkeys(each.profile.side for each in self.combatants.values())
+        profiles = (each.profile for each in self.combatants.values())
+        present = dict.fromkeys(each.side for each in profiles if not each.hazard)
         return sorted(present, key=lambda side: (side != PARTY, side != FOES))
 
 

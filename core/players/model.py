@@ -8,10 +8,12 @@ from escarmouche.core.fight.events import Strike, Style
 from escarmouche.core.fight.state import Fate
 from escarmouche.core.words.messages import Message, Text, say
 
+HAZARDS = "hazards"
+
 
 @dataclass(frozen=True)
 class Identity:
-    """A combatant as players know him. `side` is `party`, `foes` or `others`."""
+    """A combatant as players know him. `side` is `party`, `foes`, `others` or `hazards`."""
 
     handle: str
     name: str
@@ -23,7 +25,8 @@ class Identity:
 class PublicCombatant(Identity):
     """One who is in sight. The fields after `conditions` are for players' characters only."""
 
-    health: Literal["unhurt", "hurt", "down"]
+    #: A hazard has none, until it is over.
+    health: Literal["unhurt", "hurt", "down"] | None
     fate: Fate | None
     conditions: tuple[str, ...]
     #: The label, value and maximum of his main gauge, then of his wounds if they count apart.
@@ -31,10 +34,15 @@ class PublicCombatant(Identity):
     wounds: tuple[Text, ...] = ()
     badges: tuple[Text, ...] = ()
     sheet: tuple[Text, ...] = ()
+    #: The name of each counter, what is left of it, and its maximum.
+    counters: tuple[tuple[str, int, int], ...] = ()
+    abilities: tuple[str, ...] = ()
 
     @property
     def state(self) -> Message:
         """How he fares, in a word."""
+        if self.side == HAZARDS:
+            return say("hazard.over" if self.health == "down" else "hazard.name")
         if self.health == "down":
             return say(f"fate.{self.fate or 'wounds'}")
         return say(f"health.{self.health}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from escarmouche.core.common_rules import fates, turns
+from escarmouche.core.common_rules import counters, fates, turns
 from escarmouche.core.common_rules.card import wound_texts
 from escarmouche.core.fight.events import Changed, Joined, Noted
 from escarmouche.core.fight.state import AnyFight, Condition
@@ -127,7 +127,7 @@ def _condition_lines(
 
 
 def _combatant(ruleset: Ruleset, fight: AnyFight, who: str, known: Identity) -> PublicCombatant:
-    combatant, display = fight[who], ruleset.display
+    combatant, display, sheet = fight[who], ruleset.display, fight[who].sheet
     card = display.card(fight, combatant)
     public = PublicCombatant(
         **vars(known),
@@ -135,14 +135,18 @@ def _combatant(ruleset: Ruleset, fight: AnyFight, who: str, known: Identity) -> 
         fate=fates.fate_of(ruleset, fight, combatant),
         conditions=_public_names(known, combatant.profile.conditions),
     )
+    if combatant.profile.hazard and not combatant.status.out:
+        return replace(public, health=None)
     if not known.player:
         return public
     return replace(
         public,
-        gauges=tuple((g.label, g.value, g.maximum) for g in (card.gauge, card.wounds) if g),
+        gauges=tuple((g.label, g.value, g.maximum) for g in card.gauges),
         wounds=_naming_nobody(wound_texts(ruleset, fight, combatant, card)),
         badges=_naming_nobody(badge.text for badge in card.badges if not badge.passing),
-        sheet=display.summary(combatant.sheet),
+        sheet=display.summary(sheet),
+        counters=tuple((c.name, counters.left(combatant, c), c.max) for c in sheet.counters),
+        abilities=tuple(ability.name for ability in sheet.abilities),
     )
 
 

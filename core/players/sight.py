@@ -10,10 +10,10 @@ from escarmouche.core.fight.events import Changed, Joined, Left
 from escarmouche.core.fight.names import split_number
 from escarmouche.core.fight.state import FOES, PARTY
 from escarmouche.core.history.tree import History, Step
-from escarmouche.core.players.model import Identity
+from escarmouche.core.players.model import HAZARDS, Identity
 from escarmouche.core.words.messages import Who
 
-_READ = frozenset(("name", "alias", "side", "player", "hidden", "reserve"))
+_READ = frozenset(("name", "alias", "side", "player", "hidden", "reserve", "hazard"))
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ class Sight:
             same = known is not None and sources[who] == source
             name = known.name if known and same else _free_name(who, profile, holders)
             handle = known.handle if known else f"c{len(seen) + 1}"
-            side = profile.get("side", FOES)
-            side = side if side in (PARTY, FOES) else "others"
-            seen[who] = Identity(handle, name, side, profile.get("player", False))
+            side = _side(profile)
+            player = side != HAZARDS and profile.get("player", False)
+            seen[who] = Identity(handle, name, side, player)
             holders[_key(name)], sources[who] = who, source
         return replace(self, seen=seen, holders=holders, sources=sources)
 
@@ -105,6 +105,13 @@ class SightCache:
             sight = sight.after(step)
             self._known[step.id] = step, sight
         return sight
+
+
+def _side(profile: Mapping[str, Any]) -> str:
+    if profile.get("hazard"):
+        return HAZARDS
+    side: str = profile.get("side", FOES)
+    return side if side in (PARTY, FOES) else "others"
 
 
 def _source(profile: Mapping[str, Any]) -> str:

@@ -6,12 +6,23 @@ from typing import TypeVar
 
 from escarmouche.core.fight.display import Gauge
 from escarmouche.core.fight.events import Strike
-from escarmouche.core.players.model import Identity, PublicFight, PublicLine
+from escarmouche.core.players.model import (
+    HAZARDS,
+    Identity,
+    PublicCombatant,
+    PublicFight,
+    PublicLine,
+)
 from escarmouche.core.reports.blocks import Block, Kind, Wording, moment_of
 from escarmouche.core.reports.tallies import tallies
 from escarmouche.core.words.messages import Message, Text, say
 
-_SIDES = {"party": say("side.party"), "foes": say("side.foes"), "others": say("public.others")}
+_SIDES = {
+    "party": say("side.party"),
+    "foes": say("side.foes"),
+    "others": say("public.others"),
+    HAZARDS: say("hazard.all"),
+}
 _Member = TypeVar("_Member", bound=Identity)
 
 
@@ -30,12 +41,12 @@ class PlayersReporter(Wording):
             say(
                 "report.standing", side=side, standing=sum(_standing(fight, side)), total=len(group)
             )
-            for side, group in _by_side(fight.combatants)
+            for side, group in _fighters_by_side(fight.combatants)
         )
         if outcome:
             yield self.block("summary", say("report.outcome", outcome=outcome))
         yield self.block("heading", say("report.cast"))
-        sheets = {who.handle: who.sheet for who in fight.combatants if who.player}
+        sheets = {who.handle: _sheet_of(who) for who in fight.combatants if who.player}
         for side, members in _by_side(fight.seen):
             yield self.block("subheading", side)
             for who in members:
@@ -46,7 +57,7 @@ class PlayersReporter(Wording):
         if outcome and rounds:
             series = (
                 (side, [[float(up) for up in _standing(point, side)] for point in points])
-                for side, _ in _by_side(fight.seen)
+                for side, _ in _fighters_by_side(fight.seen)
             )
             yield from self.chart(say("report.chart_standing"), rounds, series)
 
@@ -83,7 +94,8 @@ class PlayersReporter(Wording):
         for side, members in _by_side(fight.combatants):
             yield self.block("subheading", side)
             for who in members:
-                state = [Gauge(*each).text for each in who.gauges] or [who.state]
+                gauges = *who.gauges, *who.counters
+                state = [Gauge(*each).text for each in gauges] or [who.state]
                 yield self.block(
                     "line", who.name, (*state, *who.wounds, *who.badges, *who.conditions)
                 )
@@ -92,6 +104,15 @@ class PlayersReporter(Wording):
 def _by_side(everyone: Sequence[_Member]) -> list[tuple[Message, list[_Member]]]:
     sides = ((name, [who for who in everyone if who.side == side]) for side, name in _SIDES.items())
     return [(name, members) for name, members in sides if members]
+
+
+def _fighters_by_side(everyone: Sequence[_Member]) -> list[tuple[Message, list[_Member]]]:
+    return _by_side([who for who in everyone if who.side != HAZARDS])
+
+
+def _sheet_of(who: PublicCombatant) -> tuple[Text, ...]:
+    counters = (say("stat", label=name, value=most) for name, _, most in who.counters)
+    return *who.sheet, *counters, *who.abilities
 
 
 def _standing(fight: PublicFight, side: Message) -> list[bool]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
+from escarmouche.core.common_rules.ability_text import describe_ability
 from escarmouche.core.common_rules.card import by_side, full_card, wound_texts
 from escarmouche.core.fight.display import outcome_of, side_name
 from escarmouche.core.fight.events import Noted
@@ -61,28 +62,45 @@ class Reporter(Wording):
     def cast(self) -> Iterator[Block]:
         yield self.block("heading", say("report.cast"))
         for side, members in self.all_sides().items():
-            yield self.block("subheading", side_name(side))
+            yield self.block("subheading", _heading(side))
             alike: dict[str, list[AnyCombatant]] = {}
             for who in members:
                 alike.setdefault(who.sheet.model_dump_json(), []).append(who)
             for group in alike.values():
-                figures = self.ruleset.display.summary(group[0].sheet)
+                figures = self._sheet_of(group[0])
                 yield self.block("line", tuple(who.ref for who in group), figures)
 
     def state(self) -> Iterator[Block]:
         for side, members in _sides(by_side(self.fight)).items():
-            yield self.block("subheading", side_name(side))
+            yield self.block("subheading", _heading(side))
             yield from (self.block("line", who.ref, self._state_of(who)) for who in members)
 
-    def all_sides(self) -> dict[str, list[AnyCombatant]]:
-        """Group everyone by side, with those who left."""
+    def all_sides(self) -> dict[str | None, list[AnyCombatant]]:
+        """Group everyone by side, with those who left. Hazards have none."""
         return _sides([*by_side(self.fight), *self.fight.gone.values()])
+
+    def _sheet_of(self, who: AnyCombatant) -> Iterator[Text]:
+        if not who.profile.hazard:
+            yield from self.ruleset.display.summary(who.sheet)
+        yield from self._extra_fields(who)
+        yield from (say("stat", label=each.name, value=each.max) for each in who.sheet.counters)
+        for ability in who.sheet.abilities:
+            parts = tuple(describe_ability(self.ruleset, self.fight.options, ability, self.words))
+            yield (
+                say("ability_text.whole", name=ability.name, parts=parts) if parts else ability.name
+            )
+
+    def _extra_fields(self, who: AnyCombatant) -> Iterator[Text]:
+        for extra in () if who.profile.hazard else self.fight.options.fields:
+            if value := who.sheet.extra.get(extra.name, extra.default):
+                yield say("stat", label=extra.title, value=value)
 
     def _state_of(self, who: AnyCombatant) -> Iterator[Text]:
         card = full_card(self.ruleset, self.fight, who)
-        yield from (gauge.text for gauge in (card.gauge, card.wounds) if gauge)
+        yield from (gauge.text for gauge in card.gauges)
         yield from wound_texts(self.ruleset, self.fight, who, card)
         yield from (stat.text for stat in card.stats if not stat.passing)
+        yield from self._extra_fields(who)
         yield from (badge.text for badge in card.badges if not badge.passing)
 
 
@@ -144,6 +162,7 @@ def _overview(reporter: Reporter, rounds: list[int], states: list[AnyFight]) -> 
         series = (
             (side_name(side), [levels(fight, members) for fight in states])
             for side, members in reporter.all_sides().items()
+            if side is not None
         )
         yield from reporter.chart(say("report.chart_vigour"), rounds, series)
 
@@ -189,8 +208,12 @@ def _charted(rounds: range) -> list[int]:
     return sorted({*rounds[spacing - 1 :: spacing], rounds[-1]})
 
 
-def _sides(combatants: Iterable[AnyCombatant]) -> dict[str, list[AnyCombatant]]:
-    sides: dict[str, list[AnyCombatant]] = {}
+def _heading(side: str | None) -> Message | str:
+    return say("hazard.all") if side is None else side_name(side)
+
+
+def _sides(combatants: Iterable[AnyCombatant]) -> dict[str | None, list[AnyCombatant]]:
+    sides: dict[str | None, list[AnyCombatant]] = {}
     for who in combatants:
-        sides.setdefault(who.profile.side, []).append(who)
+        sides.setdefault(None if who.profile.hazard else who.profile.side, []).append(who)
     return sides

@@ -32,11 +32,17 @@ def fill_card_menu(menu: QMenu, view: FightView) -> None:
     if who.id in controller.fight.turn.order:
         add_entry(numbers, words("initiative.title"), partial(view.initiative.correct, who.id))
     _fill_states(menu.addMenu(menu_text(words("card.state"))), view, who)
+    if not who.profile.hazard:
+        _fill_sides(menu, view, who)
+    menu.addSeparator()
+
+
+def _fill_sides(menu: QMenu, view: FightView, who: AnyCombatant) -> None:
+    controller, words = view.controller, view.look.words
     sides = menu.addMenu(menu_text(words("profile.side.label")))
     for side in dict.fromkeys((PARTY, FOES, *controller.fight.sides)):
         change = side_change(controller.fight, who, side)
         _add_command(sides, view, side_name(side), change, side == who.profile.side)
-    menu.addSeparator()
 
 
 def _fill_fates(menu: QMenu, view: FightView) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from escarmouche.core.dice.expression import Die
 from escarmouche.core.fight.display import Gauge
-from escarmouche.core.players.model import PublicCombatant, PublicFight
+from escarmouche.core.players.model import HAZARDS, PublicCombatant, PublicFight
 from escarmouche.core.words.catalogue import Catalogue
 
 
@@ -19,6 +19,7 @@ class Seen:
     out: bool
     acting: bool
     hurt: bool = False
+    hazard: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class PlayersView:
 def players_view(fight: PublicFight, words: Catalogue) -> PlayersView:
     def seen(who: PublicCombatant) -> Seen:
         gauges = [Gauge(*each) for each in who.gauges]
-        details = *(gauge.text for gauge in gauges[1:]), *who.badges, *who.conditions
+        counters = (Gauge(*each).text for each in who.counters)
+        details = *(gauge.text for gauge in gauges[1:]), *who.badges, *who.conditions, *counters
         return Seen(
             who.name,
             words.render(gauges[0].text if gauges else who.state),
@@ -50,6 +52,7 @@ def players_view(fight: PublicFight, words: Catalogue) -> PlayersView:
             out=who.health == "down",
             acting=any(who.handle == each.handle for each in fight.acting),
             hurt=who.health == "hurt",
+            hazard=who.side == HAZARDS,
         )
 
     moment = "report.over" if fight.ended else "log.round" if fight.round else "public.preparing"

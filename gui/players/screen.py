@@ -143,7 +143,7 @@ class PlayersScreen(QWidget):
             top = inner.adjusted(0, 2, 0, -inner.height() * 9 // 20)
             brush.name(top, who.name, "muted" if who.out else "plain", size, True)
             state = " · ".join(filter(None, (who.state, who.details)))
-            ink = "muted" if who.out else "bad" if who.hurt else "good"
+            ink = "muted" if who.out or who.hazard else "bad" if who.hurt else "good"
             brush.text(inner.adjusted(0, inner.height() // 2, 0, -2), state, ink, size * 5 // 6)
 
 

@@ -61,7 +61,8 @@ class ResultsColumn(QWidget):
         self.wins.present(wins)
         self.rounds.present({number: share(count) for number, count in results.rounds.items()})
         self.ending.show_text(ending(results, words))
-        chances = ((who, share(results.falls[who.id])) for who in by_side(fight))
+        fighters = (who for who in by_side(fight) if not who.profile.hazard)
+        chances = ((who, share(results.falls[who.id])) for who in fighters)
         self.falls.present(
             [(who.name, p, words.percent(p), inks[who.profile.side]) for who, p in chances]
         )

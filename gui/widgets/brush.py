@@ -16,7 +16,13 @@ CENTRE = int(_FLAG.AlignCenter)
 WRAPS = int(Qt.TextFlag.TextWordWrap)
 WRAPPED = int(_FLAG.AlignLeft | _FLAG.AlignTop) | WRAPS
 
-MARKER_INKS = {"player": "party", "party": "party", "foes": "bad", "other": "other"}
+MARKER_INKS = {
+    "warning": "accent",
+    "player": "party",
+    "party": "party",
+    "foes": "bad",
+    "other": "other",
+}
 
 
 class Brush:

@@ -19,9 +19,8 @@ def key_sheet(words: Catalogue) -> dict[str, list[tuple[str, str]]]:
         return [(words(each[0]), words(f"{each[1]}.label")) for each in found if each]
 
     play = [(words(f"key.{name}"), words(f"keys.{name}")) for name in _IN_PLAY]
-    sheet = {
-        words("keys.play"): [*play, (words("bar.switch_key"), words("keys.switch")), *letters("")]
-    }
+    play += [(words(f"bar.{name}_key"), words(f"keys.{name}")) for name in ("switch", "ability")]
+    sheet = {words("keys.play"): [*play, *letters("")]}
     for name, entries in MENUS.items():
         for each in entries:
             if isinstance(each, WindowCommand) and each.keys:

@@ -8,10 +8,12 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
 from escarmouche.core.common_rules.actions import corrections
+from escarmouche.core.common_rules.actions.condition_offer import CONDITION_OFFER
 from escarmouche.core.common_rules.card import full_card
 from escarmouche.core.validation.models import folded
 from escarmouche.core.words.messages import Text, say
-from escarmouche.gui.fight.bar.offer_buttons import offer_key
+from escarmouche.gui.fight.bar.composer import Composer
+from escarmouche.gui.fight.bar.offer_buttons import offer_key, offer_text
 from escarmouche.gui.fight.fight_view import FightView
 from escarmouche.gui.widgets.context import Context
 from escarmouche.gui.widgets.controls import ENTER_KEYS, column, line_edit
@@ -42,7 +44,7 @@ def _of_the_fight(view: FightView) -> Iterator[Finding]:
     fight, selection = controller.fight, controller.selection
     for offer in composer.bar.offers:
         pick = partial(composer.pick, offer.name)
-        yield Finding(say(f"{offer.name}.label"), pick, offer_key(view.look, offer))
+        yield Finding(offer_text(view.look, offer), pick, offer_key(view.look, offer))
     for who in fight.combatants.values():
         yield Finding(say("palette.select", name=who.name), partial(controller.select, [who.id]))
     for who in map(fight.__getitem__, selection[-1:]):
@@ -54,7 +56,6 @@ def _of_the_fight(view: FightView) -> Iterator[Finding]:
             yield Finding(
                 text, partial(controller.perform, switch.command), "✓" if switch.on else ""
             )
-    known = {}
     for who in fight.combatants.values():
         if selection and who.id not in selection:
             add = partial(controller.select, [*selection, who.id])
@@ -62,15 +63,16 @@ def _of_the_fight(view: FightView) -> Iterator[Finding]:
         if fight.running:
             yield Finding(say("card.act", name=who.name), partial(composer.act_as, who.id))
         for condition in who.profile.conditions:
-            known[condition.name] = condition
             lift = corrections.lift_condition.command(actor=who.id, name=condition.name)
             text = say("palette.lift", name=condition.name, who=who.name)
             yield Finding(text, partial(controller.perform, lift))
-    for name, condition in known.items() if selection else ():
-        values = {"name": name, **dict(condition.modifiers)}
-        yield Finding(
-            say("palette.give", name=name), partial(composer.pick, "offer.condition", values)
-        )
+    for name in composer.used_conditions() if selection else ():
+        yield Finding(say("palette.give", name=name), partial(_give_again, composer, name))
+
+
+def _give_again(composer: Composer, name: str) -> None:
+    composer.pick(CONDITION_OFFER)
+    composer.give("name", name)
 
 
 class Palette(Popup):

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import get_args
 
 from escarmouche.core.common_rules import fates
 from escarmouche.core.common_rules.actions import corrections, flow, groups, roster
+from escarmouche.core.common_rules.actions.condition_offer import condition_offer
 from escarmouche.core.common_rules.amounts import amount_field
 from escarmouche.core.fight.offers import Bar, Field, Offer, Option, options_of
-from escarmouche.core.fight.state import AnyCombatant, AnyFight, RollKind
-from escarmouche.core.fight.table_rules import Duration
+from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.table.action import offers_to
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import say
@@ -18,20 +17,21 @@ _TARGETS = Field("targets")
 _AMOUNT = replace(amount_field(), typed_first=True)
 _FATES = *options_of(fates.GIVEN, "fate"), Option("", say("fate.lifted"))
 _NOTE = Field("text", say("field.note"), typed_first=True, size="long"), Field("public")
-_VISIBILITIES = (
-    Option("", say("visibility.usual")),
-    Option("true", say("visibility.public")),
-    Option("false", say("visibility.secret")),
-)
 
 
 def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
     """Describe the bar for this combatant, or for whoever the game picks."""
-    offers = [_harm(ruleset), _heal(ruleset), _condition(fight)] if fight.combatants else []
+    offers = (
+        [_harm(ruleset), _heal(ruleset), condition_offer(ruleset, fight)]
+        if fight.combatants
+        else []
+    )
     offers.append(corrections.note.offer("offer.note", _NOTE))
     if fight.combatants and fight.turn.round:
         fate = Field("fate", options=_FATES, optional=True)
-        offers.append(corrections.give_fate.offer("offer.fate", [_TARGETS, fate]))
+        offers.append(
+            corrections.give_fate.offer("offer.fate", [replace(_TARGETS, hazards=True), fate])
+        )
     who = fight.combatants.get(actor or "")
     if fight.running:
         bar = (ruleset.display.bar or partial(_plain_bar, ruleset))(fight, who)
@@ -85,18 +85,3 @@ def _harm(ruleset: Ruleset) -> Offer:
         free = ruleset.display.free_harm_kind
         fields.append(Field("kind", label, kinds[0].value, kinds, "text" if free else "pick"))
     return corrections.harm.offer("offer.harm", [*fields, Field("cause"), Field("armour")])
-
-
-def _condition(fight: AnyFight) -> Offer:
-    anchors = tuple(Option(who.id, who.ref) for who in fight.combatants.values())
-    on_a_turn = ("until", ("turn_start", "turn_end"))
-    fields = (
-        Field("name", say("field.condition"), typed_first=True),
-        _TARGETS,
-        Field("until", say("field.duration"), options=options_of(get_args(Duration), "duration")),
-        Field("rounds", when=("until", ("rounds",))),
-        Field("anchor", default=fight.turn.active, options=anchors, when=on_a_turn),
-        *(Field(kind, say(f"modifier.{kind}")) for kind in get_args(RollKind)),
-        Field("public", options=_VISIBILITIES, optional=True),
-    )
-    return corrections.give_condition.offer("offer.condition", fields)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.common_rules.card import by_side
 from escarmouche.core.fight.commands import Command
-from escarmouche.core.fight.offers import Bar, Field, Offer, Option
+from escarmouche.core.fight.offers import Bar, Field, Offer, Option, actions_hint
 from escarmouche.core.table.action import offers_to
 from escarmouche.core.words.messages import Who, say
 
@@ -43,7 +43,7 @@ _PHASES = tuple(Option(str(phase), say(f"cops.phase.{phase}")) for phase in PHAS
 
 
 def bar(fight: Scene, who: Fighter | None) -> Bar:
-    if fight.turn.phase == DECLARATION and fight.standing:
+    if fight.turn.phase == DECLARATION and fight.fighting:
         return _declaring(fight, who)
     if who := who or fight.active:
         return _turn(fight, who)
@@ -59,8 +59,9 @@ def drop(dragged: Fighter, onto: Fighter) -> Command:
 
 def _declaring(fight: Scene, who: Fighter | None) -> Bar:
     """Go round the table, in the order of the cards: declaring changes the order of play."""
-    standing = set(fight.standing)
-    everyone = [each for each in by_side(fight) if each in standing]
+    # A hazard is not asked. It keeps its phase, unless the GM picks it and gives it another.
+    fighting = set(fight.fighting)
+    everyone = [each for each in by_side(fight) if each in fighting]
     silent = [each for each in everyone if not each.status.declared]
     who = who or (silent or everyone)[0]
     group = [who, *(each for each in silent if each is not who and _same_group(who, each))]
@@ -90,7 +91,7 @@ def _same_group(one: Fighter, other: Fighter) -> bool:
 
 def _declaration(who: Fighter, group: list[Fighter], *, main: bool) -> Offer:
     fields = (
-        replace(_CARDS, preselects=tuple(each.id for each in group)),
+        replace(_CARDS, hazards=True, preselects=tuple(each.id for each in group)),
         Field("attitude", say("cops.status.attitude.label"), who.status.attitude, _ATTITUDES),
         Field("phase", say("cops.status.phase.label"), str(who.status.phase), _PHASES),
     )
@@ -107,6 +108,9 @@ def _turn(fight: Scene, who: Fighter) -> Bar:
     if not left:
         hint = say("cops.hint.engaged" if engaged else "hint.spent")
     own = offers_to(who, fight, "cops", TURN_ACTIONS)
+    if who.profile.hazard:
+        hint = actions_hint(left) if own else say("hint.next")
+        return Bar(hint, who.id, (left, rate), tuple(own))
     offers = (*own, _declaration(who, [who], main=False), _BOOST)
     return Bar(hint, who.id, (left, rate), offers, default="" if engaged else None)
 

@@ -147,6 +147,7 @@ _CAST_INPUTS = always(
     spells.NAME_FIELD,
     Field("roll", say("klaewyss.field.roll"), size="short"),
     *spells.spell_fields("klaewyss", ("harm", "heal"), "harm"),
+    spells.KEEP_FIELD,
 )
 
 
@@ -179,6 +180,13 @@ def cast(table: Table, form: Cast) -> None:
     spells.finish(table, form, details, throws)
     if target and target.status.hp != before:
         wounds.review(table, target, before)
+    if form.keep:
+        effects: dict[str, dict[str, object]] = {
+            "harm": {"harm": form.amount, "armour": form.armour},
+            "heal": {"heal": form.amount},
+        }
+        effect = effects.get(form.effect, {})
+        spells.keep_on_sheet(table, form, magic=True, roll=form.roll, **effect)
 
 
 ABILITIES = Abilities(budget.ability_cost, lambda table, who: [budget.use_penalty(table, who)])

@@ -138,12 +138,24 @@ _SPELL_INPUTS = always(
     spells.NAME_FIELD,
     *spells.spell_fields("skeranan", ("drain", "restore", "wound"), "wound", _WOUND),
     Field("text", say("field.note"), when=("effect", ("note",))),
+    spells.KEEP_FIELD,
 )
 
 
 @action("spell", Spell, cost=SIMPLE, inputs=_SPELL_INPUTS)
 def cast(table: Table, form: Spell) -> None:
     """The GM enters the effect."""
+    _apply_spell(table, form)
+    if form.keep:
+        effects: dict[str, dict[str, object]] = {
+            "drain": {"harm": form.amount, "kind": "breath"},
+            "restore": {"heal": form.amount, "kind": "breath"},
+            "wound": {"harm": form.amount, "kind": form.wound, "armour": form.armour},
+        }
+        spells.keep_on_sheet(table, form, **effects.get(form.effect, {}))
+
+
+def _apply_spell(table: Table, form: Spell) -> None:
     if (target := spells.target_of(table.fight, form)) is None:
         spells.finish(table, form, [form.text] if form.text else [])
         return

@@ -8,6 +8,7 @@ from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.offers import Bar, Field, Offer, Plan, actions_hint
 from escarmouche.core.rulesets.skeranan.status import Intent
 from escarmouche.core.table.action import offers_to
+from escarmouche.core.validation.models import find_named
 from escarmouche.core.words.messages import say
 
 from . import declarations
@@ -32,6 +33,7 @@ def bar(fight: Scene, who: Fighter | None) -> Bar:
 
 def _declaring(fight: Scene, who: Fighter | None) -> Bar:
     everyone = [fight[each] for each in fight.turn.order]
+    everyone = [each for each in everyone if each.sheet.abilities or not each.profile.hazard]
     able = [each for each in everyone if declarations.may_declare(fight, each)]
     silent = [each for each in able if not declarations.has_declared(each)]
     who = who or next((each for each in able if undeclared_actions(TURN_ACTIONS, each)), None)
@@ -85,7 +87,7 @@ def _plans(who: Fighter) -> tuple[Plan, ...]:
     return tuple(
         Plan(
             declarations.intent_text(intent),
-            _offer_name(intent),
+            _offer_name(who, intent),
             intent.args,
             declarations.undeclare.command(actor=who.id, number=number),
             attacks=intent.do in ATTACKS,
@@ -94,7 +96,9 @@ def _plans(who: Fighter) -> tuple[Plan, ...]:
     )
 
 
-def _offer_name(intent: Intent) -> str:
+def _offer_name(who: Fighter, intent: Intent) -> str:
     if intent.do == USE:
-        return abilities.offer_name(intent.args["ability"])
+        # A script may have written the name in another case.
+        ability = find_named(who.sheet.abilities, intent.args["ability"])
+        return abilities.offer_name(ability.name if ability else intent.args["ability"])
     return f"skeranan.offer.{intent.do}"

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from escarmouche.core.common_rules import abilities, turns
+from escarmouche.core.common_rules import abilities, counters, turns
 from escarmouche.core.common_rules.abilities import USE, Use
 from escarmouche.core.fight.commands import ActorForm, Form, Ref, Refs
 from escarmouche.core.table.action import AnyAction, action
@@ -88,10 +88,8 @@ def can_be_played(fight: Scene, who: Fighter, intent: Intent) -> bool:
     """Say whether a declared action still makes sense. To stand up, he must be prone."""
     if intent.do == stand_up.name:
         return who.status.prone
-    if intent.do == USE:
-        ability = find_named(who.sheet.abilities, intent.args["ability"])
-        if ability is None or not abilities.can_be_paid_for(who, ability):
-            return False
+    if intent.do == USE and not _can_use(who, intent.args["ability"]):
+        return False
     targets = (fight.combatants.get(each) for each in targets_of(intent))
     return all(each and not (each.status.out or each.profile.reserve) for each in targets)
 
@@ -107,9 +105,14 @@ def repeatable(fight: Scene, who: Fighter) -> list[Intent]:
     return [intent for intent in who.status.last_plan if can_be_played(fight, who, intent)]
 
 
+def _can_use(who: Fighter, name: str) -> bool:
+    ability = find_named(who.sheet.abilities, name)
+    return ability is not None and abilities.can_be_paid_for(who, ability)
+
+
 def _is_able(who: Fighter, wanted: AnyAction, args: Mapping[str, Any]) -> bool:
     """Say whether he has the actions left to declare this, and the ability if it is one."""
-    if wanted.name == USE and not find_named(who.sheet.abilities, str(args.get("ability"))):
+    if wanted.name == USE and not _can_use(who, str(args.get("ability"))):
         return False
     return undeclared_actions(TURN_ACTIONS, who) >= cost_of(wanted, who, args).actions
 
@@ -139,8 +142,8 @@ def _declare(table: Table, who: Fighter, wanted: AnyAction, values: Mapping[str,
     turns.require_running(table)
     turns.require_standing(table, who)
     table.require(who.id not in table.fight.turn.acted, "skeranan.refused.late", who=who.ref)
-    if isinstance(form, Use):
-        abilities.named(who, form.ability)
+    if isinstance(form, Use) and (uses := abilities.named(who, form.ability).uses):
+        counters.require_some(table, who, counters.named(who, uses))
     cost = cost_of(wanted, who, values)
     cost.require(table, who, undeclared_actions(TURN_ACTIONS, who))
     args = form.model_dump(mode="json", by_alias=True, exclude={"actor"}, exclude_none=True)

@@ -7,6 +7,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from escarmouche.core.common_rules.actions import flow
+from escarmouche.core.common_rules.actions.condition_offer import (
+    CONDITION_OFFER,
+    Used,
+    used_conditions,
+    with_used,
+)
 from escarmouche.core.common_rules.actions.offered import full_bar
 from escarmouche.core.common_rules.targets import default_target
 from escarmouche.core.fight.commands import Command
@@ -49,6 +55,8 @@ class Composer(QObject):
         self._forcible: Command | None = None
         self._actor: str | None = None
         self._given: dict[str, Any] = {}
+        #: The values that came with a known text, such as the settings of a condition.
+        self._preset: Mapping[str, Any] = {}
         self._sent: Command | None = None
         self._moment: object = None
         self._seen: object = None
@@ -112,6 +120,17 @@ class Composer(QObject):
         later = (each for each in roll.asides if each not in self.choices)
         return {each: self._picked.get(each.key, each.options[0]) for each in later}
 
+    def can_target(self, field: Field, who: str) -> bool:
+        return field.hazards or not self.controller.fight[who].profile.hazard
+
+    def targets(self, field: Field) -> tuple[str, ...]:
+        """List the selected cards that this field can take."""
+        return tuple(who for who in self.controller.selection if self.can_target(field, who))
+
+    def used_conditions(self) -> Used:
+        steps = self.controller.session.history.steps
+        return used_conditions(event for step in steps for event in step.events)
+
     def act_as(self, who: str | None) -> None:
         self._actor = who
         self.bar = full_bar(self.controller.ruleset, self.controller.fight, who)
@@ -123,9 +142,9 @@ class Composer(QObject):
             self._sent = offer.command({})
             self.controller.perform(self._sent)
             return
-        self.offer = offer
+        self.offer = self._with_presets(offer)
         self.picks += 1
-        self._given, self._picked = dict(values or {}), {}
+        self._given, self._picked, self._preset = dict(values or {}), {}, {}
         if self.offer and any(field.fresh for field in self.offer.fields):
             self._select([], inspect=False)
         elif values or self.controller.selection in ((), self._aimed):
@@ -145,6 +164,9 @@ class Composer(QObject):
         self._announce()
 
     def give(self, name: str, value: object) -> None:
+        for field in self.offer.fields if self.offer else ():
+            if field.name == name and field.presets:
+                self._apply_preset(field.presets.get(str(value), {}))
         self._given[name] = value
         self._update_preview()
 
@@ -267,7 +289,7 @@ class Composer(QObject):
         if over or self.bar.actor != before or not kept:
             self._begin(inspect=moved_on)
         else:
-            self.offer = kept
+            self.offer = self._with_presets(kept)
             self._update_preview()
 
     def _follow_selection(self) -> None:
@@ -298,14 +320,13 @@ class Composer(QObject):
                 self._select([], inspect=True)
             self._select(list(cards), inspect=False)
             return
-        field = next(
-            (each for each in fields if each.kind in ("target", "shares") or each.aims), None
-        )
+        field = next(filter(_sets_selection, fields), None)
         if field is None and not inspect:
             return
         wanted = []
         if field and (declared := self._given.pop(field.name, None)):
-            wanted = [declared] if declared in fight.combatants else []
+            named = [declared] if isinstance(declared, str) else declared
+            wanted = [who for who in named if who in fight.combatants]
         elif field and not field.friendly and self.bar.actor:
             actor = fight[self.bar.actor]
             proposed = default_target(controller.ruleset, fight, actor, field.default)
@@ -333,6 +354,17 @@ class Composer(QObject):
                 self.preview = Refusal(say(f"bar.needs_{lacking.kind}"))
         self._announce()
 
+    def _with_presets(self, offer: Offer | None) -> Offer | None:
+        """Read the conditions used so far only when they are wanted, as a history may be long."""
+        if offer and offer.name == CONDITION_OFFER:
+            return with_used(offer, self.used_conditions())
+        return offer
+
+    def _apply_preset(self, preset: Mapping[str, Any]) -> None:
+        """Fill in these values, and take back those of the last preset that were not changed."""
+        own = {n: v for n, v in self._given.items() if self._preset.get(n) != v}
+        self._given, self._preset = {**own, **preset}, preset
+
     def _try(self, command: Command) -> Result:
         return dry_run(self.controller.ruleset, self.controller.fight, command)[0]
 
@@ -340,9 +372,9 @@ class Composer(QObject):
         return next((offer for offer in self.bar.offers if offer.name == name), None)
 
     def _values(self, offer: Offer, given: Mapping[str, Any]) -> dict[str, Any]:
-        selection = self.controller.selection
         values = {field.name: given.get(field.name, field.default) for field in offer.fields}
         for field in offer.fields:
+            selection = self.targets(field) if field.follows_cards else ()
             if field.kind == "target":
                 values[field.name] = selection[-1] if selection else None
             elif field.kind == "targets":
@@ -363,6 +395,11 @@ def _shares(
     each, odd = divmod(left, len(free) or 1)
     shared = {who: max(least, each + (rank < odd)) for rank, who in enumerate(free)}
     return {who: typed.get(who, shared.get(who)) for who in selection}
+
+
+def _sets_selection(field: Field) -> bool:
+    """Say whether the field proposes a foe, or else drops the one that was proposed."""
+    return field.kind in ("target", "shares") or field.aims or (field.friendly and field.optional)
 
 
 def _lacks(field: Field, values: Mapping[str, Any]) -> bool:

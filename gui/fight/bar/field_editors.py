@@ -109,17 +109,19 @@ class TargetEditor(PickEditor):
 
     @property
     def selected(self) -> tuple[str, ...]:
-        selection = self.composer.controller.selection
+        selection = self.composer.targets(self.field)
         return selection[-1:] if self.field.kind == "target" else selection
 
     def options(self) -> Sequence[tuple[str, str]]:
-        return [(who.id, who.name) for who in self.composer.controller.fight.combatants.values()]
+        everyone = self.composer.controller.fight.combatants.values()
+        return [(w.id, w.name) for w in everyone if self.composer.can_target(self.field, w.id)]
 
     def caption(self) -> str:
         names = tuple(map(self.composer.controller.fight.name_of, self.selected))
         if len(names) > 1 and self.field.kind == "shares":
             return self.look.words("bar.several", count=len(names))
-        return self.render_text(names) or self.look.words("bar.pick", label=self.field.label)
+        caption = self.render_text(names or self.field.placeholder)
+        return caption or self.look.words("bar.pick", label=self.field.label)
 
     def is_chosen(self, value: str) -> bool:
         return value in self.selected
@@ -144,6 +146,8 @@ class TypedEditor(FieldEditor):
         self._line = row(look, self.label, self.edit, self.suggest, gap=4)
         self.setLayout(self._line)
         self._given: object = None
+        #: The text as it was last typed, without its completion.
+        self._typed = ""
 
     def present(self, field: Field, value: Any, faulty: bool) -> None:
         self.field = field
@@ -152,7 +156,7 @@ class TypedEditor(FieldEditor):
         self.edit.setAccessibleName(self.label.text())
         self.suggest.setVisible(bool(field.options))
         if value != self._given or not self.edit.hasFocus():
-            self._given = value
+            self._given, self._typed = value, ""
             label = dict(self.options()).get(value)
             self.edit.setText(label or ("" if value is None else str(value)))
         mark_faulty(self.edit, faulty and bool(self.edit.text()))
@@ -164,7 +168,19 @@ class TypedEditor(FieldEditor):
         elif event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
             event.ignore()
 
+    def _completed(self, text: str) -> str:
+        """Complete a text that has a preset. The rest is selected, so typing on replaces it."""
+        erased, self._typed = (self._typed or str(self._given)).startswith(text), text
+        known = [each for each in self.field.presets if each.casefold().startswith(text.casefold())]
+        if erased or not known or self.edit.cursorPosition() < len(text):
+            return text
+        whole = text + min(known, key=len)[len(text) :]
+        self.edit.setText(whole)
+        self.edit.setSelection(len(text), len(whole) - len(text))
+        return whole
+
     def _edited(self, text: str) -> None:
+        text = self._completed(text)
         known = {label.casefold(): value for value, label in self.options()}
         self._given = known.get(text.strip().casefold(), text)
         if self.field.kind == "number":

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 from escarmouche.gui.fight.bar.action_bar import ActionBar
 from escarmouche.gui.fight.bar.azerty import typed_text
 from escarmouche.gui.fight.bar.dice_field import starts_dice
-from escarmouche.gui.fight.bar.offer_buttons import offer_key
+from escarmouche.gui.fight.bar.offer_buttons import next_ability, offer_key
 from escarmouche.gui.fight.bar.offer_grid import grid_fields, grid_keys
 from escarmouche.gui.widgets.controls import ENTER_KEYS
 
@@ -30,6 +30,8 @@ def take_key(bar: ActionBar, event: QKeyEvent) -> bool:
     elif letter == bar.look.words("bar.switch_key"):
         for choice in bar.fields.choices:
             choice.cycle()
+    elif letter == bar.look.words("bar.ability_key") and (ability := next_ability(composer)):
+        composer.pick(ability.name)
     else:
         offers = {offer_key(bar.look, offer): offer.name for offer in composer.bar.offers}
         if letter not in offers:

@@ -100,7 +100,7 @@ class OddsLine(QWidget):
         (label, odds), words, composer = self.found[0], self._look.words, self._composer
         if odds.success is not None and composer.offer:
             actor = Who(composer.offer.command(composer.values).args["actor"])
-            action, chance = say(f"{composer.offer.name}.label"), words.percent(odds.success)
+            action, chance = composer.offer.title, words.percent(odds.success)
             message = say("chances.success", action=action, who=actor, chance=chance)
         elif aims := [
             (text, each.success) for text, each in self.found if each.success is not None

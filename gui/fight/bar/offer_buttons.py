@@ -4,8 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
+from escarmouche.core.common_rules.abilities import named
+from escarmouche.core.common_rules.ability_text import describe_ability
 from escarmouche.core.fight.offers import Offer
-from escarmouche.core.words.messages import say
+from escarmouche.core.words.messages import Text, say
 from escarmouche.gui.fight.bar.composer import Composer
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.widgets.controls import (
@@ -19,14 +21,32 @@ from escarmouche.gui.widgets.controls import (
 from escarmouche.gui.widgets.flow import Flow
 from escarmouche.gui.widgets.rows_model import tooltip
 
+_LONGEST_NAME = 22
+
 
 def offer_key(look: Look, offer: Offer) -> str:
     return look.words(f"{offer.name}.key") if f"{offer.name}.key" in look.words else ""
 
 
+def offer_text(look: Look, offer: Offer, longest: int | None = None) -> str:
+    """Name an offer, with what is left of its counter. A name of the user's may be cut."""
+    title = offer.title
+    if longest and len(offer.label) > longest:
+        title = offer.label[: longest - 1].rstrip() + "…"
+    return look.words.render(say("stat", label=title, value=offer.left) if offer.left else title)
+
+
+def next_ability(composer: Composer) -> Offer | None:
+    """Find the ability that its key picks: the first, or the one after the chosen one."""
+    offers = [offer for offer in composer.bar.offers if offer.label]
+    chosen = composer.offer and composer.offer.name
+    at = next((number for number, offer in enumerate(offers) if offer.name == chosen), -1)
+    return offers[(at + 1) % len(offers)] if offers else None
+
+
 def fill_offers(menu: QMenu, look: Look, composer: Composer, offers: list[Offer]) -> None:
     for offer in offers:
-        label = look.words(f"{offer.name}.label")
+        label = offer_text(look, offer)
         add_entry(menu, label, partial(composer.pick, offer.name), key=offer_key(look, offer))
 
 
@@ -98,7 +118,7 @@ class ActorLine(QWidget):
 
 
 class OfferButtons(Flow):
-    """A button for each main offer, and a menu for the others. A dim one says why."""
+    """A button for each main offer, and menus for the others. A dim one says why."""
 
     def __init__(self, look: Look, composer: Composer) -> None:
         super().__init__(look, CONTROL_HEIGHT)
@@ -106,7 +126,8 @@ class OfferButtons(Flow):
         self._bar: object = None
         self._dim: set[str] = set()
         self.buttons: dict[str, Button] = {}
-        self.more = MenuButton(look, "", self._fill)
+        self.abilities = MenuButton(look, "", partial(self._fill, abilities=True))
+        self.more = MenuButton(look, "", partial(self._fill, abilities=False))
 
     def refresh(self) -> None:
         look, composer = self._look, self._composer
@@ -117,29 +138,53 @@ class OfferButtons(Flow):
         if composer.bar is not self._bar:
             self._bar = composer.bar
             self._look_for_obstacles(main)
+        chosen, following = composer.offer and composer.offer.name, next_ability(composer)
         for offer in main:
             self.buttons[offer.name].present(
-                look.words(f"{offer.name}.label"),
-                key=offer_key(look, offer),
-                kind="chosen" if offer is composer.offer else "normal",
+                offer_text(look, offer, _LONGEST_NAME),
+                key=look.words("bar.ability_key") if offer is following else offer_key(look, offer),
+                kind="chosen" if offer.name == chosen else "normal",
                 ink="muted" if offer.name in self._dim else "",
             )
-        if composer.offer and not composer.offer.main:
-            self.more.present(look.words(f"{composer.offer.name}.label"), kind="chosen")
+        items: list[QWidget] = [self.buttons[offer.name] for offer in main]
+        if others := self._in_menu(abilities=True):
+            self._present_menu(
+                self.abilities, others, look.words("bar.abilities", count=len(others))
+            )
+            last = max(number for number, offer in enumerate(main) if offer.label)
+            items.insert(last + 1, self.abilities)
+        if others := self._in_menu(abilities=False):
+            self._present_menu(self.more, others, look.words("bar.more"))
+            items.append(self.more)
+        self.line_up(items)
+
+    def _in_menu(self, *, abilities: bool) -> list[Offer]:
+        """List the offers of one menu. Abilities have their own only if some have a button."""
+        offers = self._composer.bar.offers
+        apart = any(offer.label and offer.main for offer in offers)
+        return [o for o in offers if not o.main and bool(apart and o.label) == abilities]
+
+    def _present_menu(self, button: MenuButton, offers: list[Offer], text: str) -> None:
+        chosen = self._composer.offer
+        if chosen and any(offer.name == chosen.name for offer in offers):
+            button.present(offer_text(self._look, chosen, _LONGEST_NAME), kind="chosen")
         else:
-            self.more.present(look.words("bar.more"))
-        more = [self.more] if len(main) < len(composer.bar.offers) else []
-        self.line_up([*(self.buttons[offer.name] for offer in main), *more])
+            button.present(text)
 
     def _look_for_obstacles(self, offers: list[Offer]) -> None:
         self._dim.clear()
-        names = self._composer.controller.fight.name_of
+        render = partial(self._composer.controller.render, self._look.words)
         for offer in offers:
+            lines = self._ability_lines(offer) if offer.label else []
             if obstacle := self._composer.obstacle(offer):
                 self._dim.add(offer.name)
-            reason = self._look.words.render(obstacle.reason, names) if obstacle else ""
-            self.buttons[offer.name].setToolTip(tooltip(reason))
+                lines.append(obstacle.reason)
+            self.buttons[offer.name].setToolTip(tooltip(*map(render, lines)))
 
-    def _fill(self, menu: QMenu) -> None:
-        others = [offer for offer in self._composer.bar.offers if not offer.main]
-        fill_offers(menu, self._look, self._composer, others)
+    def _ability_lines(self, offer: Offer) -> list[Text]:
+        ruleset, fight = self._composer.controller.ruleset, self._composer.controller.fight
+        ability = named(fight[offer.fixed["actor"]], offer.label)
+        return [ability.name, *describe_ability(ruleset, fight.options, ability, self._look.words)]
+
+    def _fill(self, menu: QMenu, *, abilities: bool) -> None:
+        fill_offers(menu, self._look, self._composer, self._in_menu(abilities=abilities))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.fight.offers import Field
@@ -38,14 +39,22 @@ class OfferFields(Flow):
         self.choices: list[ChoiceEditor] = []
         #: The field that the composer's refusal is about, if it is shown.
         self.faulty: Field | None = None
+        #: The folded fields that have been shown since the offer was picked. They stay in view.
+        self._unfolded: set[str] = set()
+        self._picks = composer.picks
+        self.unfold = Button(look, look.words("bar.unfold"), self._unfold_all, icon="plus")
+        self.unfold.setParent(self)
+        self.unfold.hide()
 
     def refresh(self) -> None:
         composer, refusal = self._composer, self._composer.refusal
         faulty = refusal.field[0] if refusal and refusal.field else None
         offer, values = composer.offer, composer.values
         self.editors, self.shares = {}, {}
-        for field in offer.shown_fields(values) if offer else ():
-            if offer and offer.grid and field.name in offer.grid:
+        fields = offer.shown_fields(values) if offer else []
+        hidden = self._folded_away(fields, values)
+        for field in fields:
+            if field.name in hidden or (offer and offer.grid and field.name in offer.grid):
                 continue
             if (editor := self._pool.get((field.kind, field.name))) is None:
                 editor = EDITORS[field.kind](self._look, composer, field)
@@ -65,12 +74,27 @@ class OfferFields(Flow):
             items += [share, *(each for each in self.choices if each.choice.key.who == who)]
         items += [each for each in self.choices if each not in items]
         self._present_grid()
-        items = [*self.grid, *items]
+        items = [*self.grid, *items, *([self.unfold] if hidden else [])]
         reordered = items != self.items
         self.leaders = list(self.shares.values())
         self.line_up(items)
         if reordered:
             chain_tabs(control for item in items for control in _controls(item))
+
+    def _folded_away(self, fields: Sequence[Field], values: Mapping[str, Any]) -> set[str]:
+        """Name the folded fields that have no value, and that the GM has not asked to see."""
+        if self._picks != self._composer.picks:
+            self._picks, self._unfolded = self._composer.picks, set()
+        folded = [field for field in fields if field.folded]
+        self._unfolded.update(each.name for each in folded if values[each.name] != each.default)
+        return {each.name for each in folded} - self._unfolded
+
+    def _unfold_all(self) -> None:
+        offer, before = self._composer.offer, set(self.editors)
+        self._unfolded.update(field.name for field in (offer.fields if offer else ()))
+        self.refresh()
+        first = next(editor for name, editor in self.editors.items() if name not in before)
+        first.control.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _present_grid(self) -> None:
         composer, self.grid = self._composer, []
@@ -112,4 +136,6 @@ class OfferFields(Flow):
 
 
 def _controls(item: QWidget) -> Sequence[QWidget]:
+    if isinstance(item, Button):
+        return [item]
     return [item.control] if isinstance(item, FieldEditor) else item.findChildren(Button)

@@ -42,8 +42,10 @@ class CardLayout:
         return [*self.numbers, *self.stats, *self.badges, *bar]
 
 
-def gauge_figures(look: Look, card: CardRow) -> tuple[Figure, Figure]:
+def gauge_figures(look: Look, card: CardRow) -> tuple[Figure, ...]:
     gauge, words = card.gauge, look.words
+    if gauge is None:
+        return ()
     maximum = words("cards.maximum", label=card.gauge_label)
     return (
         Figure(words.render(gauge.value), "plain", gauge.edit, card.gauge_label),
@@ -88,7 +90,8 @@ def _compact_layout(look: Look, room: QRect, card: CardRow) -> CardLayout:
     px = look.px
     parts = CardLayout(_take_line(room, px(18), px(1)))
     parts.numbers = _take_numbers(look, parts.name, card)
-    parts.bar = _take_line(room, px(4), px(3))
+    bar = _take_line(room, px(4), px(3))
+    parts.bar = bar if card.gauge else None
     parts.badges = _place_badges(look, room, card.badges)
     if parts.badges:
         room.setLeft(parts.badges[-1][0].right() + px(6))
@@ -116,7 +119,7 @@ def _full_layout(look: Look, room: QRect, card: CardRow, *, roomy: bool) -> Card
     if card.wounds:
         parts.bar = _take_line(room, px(5), px(3) + gap)
         parts.wounds = _take_line(room, px(7), px(3) + gap)
-    else:
+    elif card.gauge:
         # The only bar shares the line of its numbers, which leaves the stats one more line.
         label = min(look.width(card.gauge_label, SMALL) + px(5), gauge.width() // 2)
         parts.bar = gauge.adjusted(label, px(4), -px(2), -px(4))
@@ -209,18 +212,20 @@ def _place_badges(look: Look, room: QRect, badges: Sequence[Figure]) -> Placed:
 def paint_card(brush: Brush, rect: QRect, card: CardRow, selected: bool) -> None:
     look, px = brush.look, brush.look.px
     ground = "panel" if card.out else "card"
-    ground = "active_card" if card.active else "target_card" if selected else ground
-    rim = "accent" if card.active else "bad" if selected else None
+    # A hazard can be selected, to edit or remove it, but is never a target.
+    targeted = selected and card.gauge is not None
+    ground = "active_card" if card.active else "target_card" if targeted else ground
+    rim = "accent" if card.active else "bad" if targeted else "muted" if selected else None
     brush.box(rect, ground, rim, 8, px(2 if card.out else 2.5))
     parts = lay_out(look, rect, card)
     if parts.portrait:
         brush.portrait(parts.portrait, picture_of(card.portrait))
-    _paint_name(brush, parts, card, selected)
+    _paint_name(brush, parts, card, targeted)
     if parts.gauge_label:
         brush.text(parts.gauge_label, card.gauge_label, "muted", SMALL)
     for spot, figure in parts.numbers:
         brush.text(spot, figure.text, figure.ink, BASE, True, RIGHT)
-    if parts.bar:
+    if parts.bar and card.gauge:
         brush.bar(parts.bar, card.gauge.value / card.gauge.maximum, "good")
     if parts.wounds and card.wounds:
         count = card.wounds.maximum or max(20, card.wounds.value)

@@ -32,12 +32,13 @@ class Figure:
 class CardRow:
     key: str
     name: str
-    #: The shape beside the name: `player` (in the party), `party`, `foes` or `other`.
+    #: The shape beside the name: `player` (in the party), `party`, `foes`, `other`, or `warning`.
     marker: str
     active: bool
     out: bool
     gauge_label: str
-    gauge: Gauge
+    #: A hazard has none. Its label then says that it is a hazard.
+    gauge: Gauge | None
     wounds: Gauge | None
     stats: tuple[Figure, ...]
     badges: tuple[Figure, ...]
@@ -60,6 +61,15 @@ class FoldRow:
 
     lines: tuple[str]
     key: str = "fallen"
+
+
+def _marker(who: AnyCombatant) -> str:
+    profile = who.profile
+    if profile.hazard:
+        return "warning"
+    if profile.player and profile.side == PARTY:
+        return "player"
+    return profile.side if profile.side in (PARTY, FOES) else "other"
 
 
 class CardsModel(RowsModel[CardRow | FoldRow]):
@@ -159,8 +169,9 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         out_badges = sorted(badges, key=lambda badge: badge.ink != "bad") if who.status.out else ()
         if seen_as != who.name:
             badges = (*badges, Figure(word(say("cards.seen_as", name=seen_as))))
-        lines = [word(say("cards.name", name=who.name, side=side_name(side)))]
-        lines += [word(gauge.text) for gauge in (card.gauge, card.wounds) if gauge]
+        group = say("hazard.name") if card.hazard else side_name(side)
+        lines = [word(say("cards.name", name=who.name, side=group))]
+        lines += [word(gauge.text) for gauge in card.gauges]
         lines += [word(stat.explained) for stat in card.stats]
         lines += [badge.text for badge in badges]
         for condition in who.profile.conditions:
@@ -168,15 +179,14 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
                 lines.append(word(say("change.value", field=condition.name, value=parts)))
         if who.profile.player:
             lines.append(word(say("profile.player.label")))
-        marker = side if side in (PARTY, FOES) else "other"
         return CardRow(
             key=who.id,
             name=who.name,
-            marker="player" if who.profile.player and side == PARTY else marker,
+            marker=_marker(who),
             active=active,
             out=who.status.out,
-            gauge_label=word(card.gauge.label),
-            gauge=card.gauge,
+            gauge_label=word(group if card.hazard else card.gauge.label),
+            gauge=None if card.hazard else card.gauge,
             wounds=card.wounds,
             stats=stats,
             badges=badges,

@@ -84,7 +84,8 @@ class CardsView(CombatantsView):
 
     def correct_gauge(self) -> None:
         who = self.controller.selection[0]
-        self.correct(who, self.corrections(who)[0])
+        for figure in self.corrections(who)[:1]:
+            self.correct(who, figure)
 
     def step(self, event: QKeyEvent) -> None:
         """Move the target with an arrow key. With no target, pick the first foe standing."""
@@ -94,7 +95,7 @@ class CardsView(CombatantsView):
         fight = self.controller.fight
         side = fight.active.profile.side if fight.active else None
         cards = list(self.cards.cards.values())
-        standing = {who.id for who in fight.standing if who.profile.side != side}
+        standing = {who.id for who in fight.fighting if who.profile.side != side}
         foes = [card for card in cards if card.key in standing]
         self.controller.select(card.key for card in (foes or cards)[:1])
 

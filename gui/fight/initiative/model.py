@@ -23,8 +23,8 @@ class TurnRow:
     marker: str
     score: str
     edit: Edit | None
-    #: How full his card's gauge is, from 0 to 1.
-    fill: float
+    #: How full his card's gauge is, from 0 to 1. A hazard has none.
+    fill: float | None
     state: State
     state_text: str
 
@@ -75,7 +75,7 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
             card = self._cards.cards[place.who]
             state: State = "acted" if place.who in acted else "waiting"
             state = "active" if card.active else "out" if card.out else state
-            fill = card.gauge.value / card.gauge.maximum
+            fill = card.gauge.value / card.gauge.maximum if card.gauge else None
             text = self._states[state]
             rows.append(
                 TurnRow(card.key, card.name, card.marker, score, place.edit, fill, state, text)

@@ -52,7 +52,8 @@ class InitiativeView(CombatantsView):
         room.setRight(bar.right() if sign else room.right())
         name = self._paint_name(brush, room, turn, ink)
         bar.moveTop(name.bottom() + 1)
-        brush.bar(bar, turn.fill, "muted" if turn.state == "out" else "good")
+        if turn.fill is not None:
+            brush.bar(bar, turn.fill, "muted" if turn.state == "out" else "good")
 
     def _paint_name(self, brush: Brush, room: QRect, turn: TurnRow, ink: str) -> QRect:
         """Paint the marker and the name, on two lines if it is long. Return where the name is."""

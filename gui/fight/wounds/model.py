@@ -42,7 +42,8 @@ class WoundsModel(RowsModel[BlowRow]):
         history = self._controller.session.history
         hit = [s.target for note in history.line[history.head].notes for s in note.strikes if s.hit]
         wanted = self._controller.inspected, *hit[::-1], fight.turn.active, *fight.turn.group
-        self.who = next((fight[who] for who in wanted if who and who in fight.combatants), None)
+        present = (fight[who] for who in wanted if who and who in fight.combatants)
+        self.who = next((who for who in present if not who.profile.hazard), None)
         self.track = self._controller.ruleset.display.track(fight, self.who) if self.who else None
         blows = enumerate(self.track.blows if self.track else ())
         self.show([BlowRow(n, render(b.label), render(b.breakdown), b) for n, b in blows])
