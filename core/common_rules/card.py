@@ -20,8 +20,8 @@ def full_card(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Card:
         # Of the game's badges, it keeps why it is out, and the actions that it has left.
         kept = tuple(b for b in card.badges if who.status.out or (b.passing and b.edit))
         card = Card(card.gauge, (), badges=kept, hazard=True)
-    badges = [_condition_badge(fight, each) for each in who.profile.conditions]
-    badges += [_counter_badge(who, each) for each in who.sheet.counters]
+    badges = [_counter_badge(who, each) for each in who.sheet.counters]
+    badges += [_condition_badge(fight, each) for each in who.profile.conditions]
     flags = {
         "hidden": who.profile.hidden,
         "reserve": who.profile.reserve,

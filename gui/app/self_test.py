@@ -112,7 +112,7 @@ def _play(window: MainWindow, game: Ruleset) -> Checks:
     assert actor is not None
     before = state_line(controller.session)
     controller.select(
-        [next(w.id for w in controller.fight.standing if w.profile.side != actor.profile.side)]
+        [next(w.id for w in controller.fight.fighting if w.profile.side != actor.profile.side)]
     )
     _press_enter(view)
     yield "attack", (after := state_line(controller.session)) != before

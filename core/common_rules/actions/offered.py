@@ -51,7 +51,10 @@ def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
         bar = Bar(say("hint.start" if fight.combatants else "hint.empty"))
     if not bar.offers:
         offers = [replace(offer, main=offer.main or offer.do != "end") for offer in offers]
-    default = bar.offers[0].name if bar.offers and bar.default is None else bar.default
+    default = bar.default
+    if bar.offers and default is None:
+        # An ability may run out, so it is ready at first only for one who has nothing else.
+        default = next((each for each in bar.offers if not each.label), bar.offers[0]).name
     return replace(bar, offers=(*bar.offers, *offers), default=default)
 
 

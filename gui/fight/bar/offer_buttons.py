@@ -148,9 +148,8 @@ class OfferButtons(Flow):
             )
         items: list[QWidget] = [self.buttons[offer.name] for offer in main]
         if others := self._in_menu(abilities=True):
-            self._present_menu(
-                self.abilities, others, look.words("bar.abilities", count=len(others))
-            )
+            self._present_menu(self.abilities, others, f"+{len(others)}")
+            self.abilities.explain(look.words("bar.abilities", count=len(others)))
             last = max(number for number, offer in enumerate(main) if offer.label)
             items.insert(last + 1, self.abilities)
         if others := self._in_menu(abilities=False):

@@ -38,15 +38,17 @@ class InitiativeView(CombatantsView):
             brush.text(room, turn.text, "other", _SMALLEST, True, LEFT | WRAPS)
             return
         active = turn.state == "active"
+        targeted = selected and turn.fill is not None
         if active or selected:
-            ground, rim = ("active_card", "accent") if active else ("target_card", None)
+            ground = "active_card" if active else "target_card" if targeted else "card"
+            rim = "accent" if active else None
             brush.box(rect, ground, rim, thickness=px(2))
         ink = "muted" if turn.state in ("acted", "out") else "plain"
         score = QRect(rect.x(), rect.y(), px(_SCORE_WIDTH - 2), rect.height())
         size = BASE + 1 if len(turn.score) < 3 else BASE - 2
         brush.text(score, turn.score, "accent" if active else ink, size, True, RIGHT)
         room = rect.adjusted(px(_SCORE_WIDTH + 2 if self._has_scores else 7), 0, -px(5), 0)
-        if sign := _SIGNS.get(turn.state) or (("target", "bad") if selected else None):
+        if sign := _SIGNS.get(turn.state) or (("target", "bad") if targeted else None):
             brush.icon(QRect(rect.right() - px(18), rect.y(), px(16), rect.height()), *sign)
         bar = QRect(room.x(), 0, room.width() - px(15), px(3))
         room.setRight(bar.right() if sign else room.right())
