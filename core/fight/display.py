@@ -11,7 +11,7 @@ from typing import Any
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.events import Tone
-from escarmouche.core.fight.state import FOES, PARTY, AnyFight
+from escarmouche.core.fight.state import FOES, PARTY, AnyFight, Profile
 from escarmouche.core.validation.models import shown
 from escarmouche.core.words.messages import Message, Refusal, Text, say
 
@@ -170,6 +170,11 @@ class OrderRow:
 
 def side_name(side: str) -> Message | str:
     return say(f"side.{side}") if side in (PARTY, FOES) else side
+
+
+def group_name(profile: Profile) -> Message | str:
+    """Name his side, or say that he is a hazard, which has none."""
+    return say("hazard.name") if profile.hazard else side_name(profile.side)
 
 
 def outcome_of(fight: AnyFight) -> tuple[Message, ...]:

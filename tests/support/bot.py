@@ -79,4 +79,6 @@ def _value(field, ids, random):
         return random.random() < 0.5
     if field.kind == "number":
         return field.default if random.random() < 0.7 else random.randint(max(field.low, -2), 6)
+    if field.folded:
+        return "1d4" if field.size == "short" and random.random() < 0.3 else ""
     return field.default or random.choice(WORDS)

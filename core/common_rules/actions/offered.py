@@ -51,11 +51,14 @@ def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
         bar = Bar(say("hint.start" if fight.combatants else "hint.empty"))
     if not bar.offers:
         offers = [replace(offer, main=offer.main or offer.do != "end") for offer in offers]
-    default = bar.default
-    if bar.offers and default is None:
-        # An ability may run out, so it is ready at first only for one who has nothing else.
-        default = next((each for each in bar.offers if not each.label), bar.offers[0]).name
+    default = _first_offer(fight, bar) if bar.offers and bar.default is None else bar.default
     return replace(bar, offers=(*bar.offers, *offers), default=default)
+
+
+def _first_offer(fight: AnyFight, bar: Bar) -> str:
+    """An ability may run out, so it is ready at first only for a hazard, which has nothing else."""
+    hazard = bar.actor is not None and fight[bar.actor].profile.hazard
+    return next((each for each in bar.offers if hazard or not each.label), bar.offers[0]).name
 
 
 def _plain_bar(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant | None) -> Bar:

@@ -8,7 +8,7 @@ from pydantic import Field
 from escarmouche.core.common_rules import counters, rule_checks, turns
 from escarmouche.core.common_rules.actions.changes import field_texts, note_changes, with_changes
 from escarmouche.core.fight.commands import ActorForm, Form, TargetsForm
-from escarmouche.core.fight.display import side_name
+from escarmouche.core.fight.display import group_name, side_name
 from escarmouche.core.fight.events import Joined, Left
 from escarmouche.core.fight.names import free_name, next_name, split_number
 from escarmouche.core.fight.state import PARTY, AnyCombatant, Description, Profile
@@ -193,7 +193,7 @@ def deploy(table: AnyTable, form: Form) -> None:
         raise Refusal(say("refused.no_reserves"))
     for who in reserves:
         table.change_part(who, "profile", {"reserve": False})
-        table.note(say("log.joined", who=who.ref, side=side_name(who.profile.side)), style="gm")
+        table.note(say("log.joined", who=who.ref, side=group_name(who.profile)), style="gm")
 
 
 def _edit_sheet(table: AnyTable, who: AnyCombatant, values: dict[str, Any]) -> None:
@@ -229,7 +229,7 @@ def _enter(table: AnyTable, profile: Profile, sheet: Model, carried: dict[str, A
     profile_values, sheet_values, status_values = (p.model_dump(mode="json") for p in parts)
     table.record(Joined(who, profile_values, sheet_values, status_values))
     if table.fight.turn.round and not profile.reserve:
-        table.note(say("log.joined", who=Who(who), side=side_name(profile.side)), style="gm")
+        table.note(say("log.joined", who=Who(who), side=group_name(profile)), style="gm")
 
 
 def _require_free_name(table: AnyTable, name: str, but: AnyCombatant | None = None) -> None:

@@ -22,6 +22,7 @@ from escarmouche.core.play.draft import at_the_table
 from escarmouche.core.play.engine import Asked, Result, dry_run
 from escarmouche.core.words.messages import Refusal, Text, Who, say
 from escarmouche.gui.controller import Controller
+from escarmouche.gui.fight.bar.target_fields import divided, lacks, sets_selection
 
 _ADVANCES = flow.start.name, flow.press_next.name
 
@@ -320,7 +321,7 @@ class Composer(QObject):
                 self._select([], inspect=True)
             self._select(list(cards), inspect=False)
             return
-        field = next(filter(_sets_selection, fields), None)
+        field = next(filter(sets_selection, fields), None)
         if field is None and not inspect:
             return
         wanted = []
@@ -344,7 +345,7 @@ class Composer(QObject):
         self.preview, self.choices, self.forced = None, {}, self.forced and keep_force
         if self.offer:
             values = self.values
-            lacking = next((f for f in self.offer.shown_fields(values) if _lacks(f, values)), None)
+            lacking = next((f for f in self.offer.shown_fields(values) if lacks(f, values)), None)
             command = replace(self.offer.command(values), force=self.forced)
             ruleset, fight = self.controller.ruleset, self.controller.fight
             self.preview, self.choices = dry_run(ruleset, fight, command, self._picked)
@@ -381,26 +382,6 @@ class Composer(QObject):
                 values[field.name] = selection or None
             elif field.kind == "shares":
                 total = field.total(values) if field.total else field.high
-                shares = _shares(total, field.low, selection, given.get(field.name, {}))
+                shares = divided(total, field.low, selection, given.get(field.name, {}))
                 values[field.name] = shares or None
         return values
-
-
-def _shares(
-    total: int, least: int, selection: tuple[str, ...], typed: Mapping[str, Any]
-) -> dict[str, Any]:
-    """Keep the typed shares and divide the rest evenly. The first targets get the remainder."""
-    left = total - sum(typed[w] for w in selection if isinstance(typed.get(w), int))
-    free = [who for who in selection if who not in typed]
-    each, odd = divmod(left, len(free) or 1)
-    shared = {who: max(least, each + (rank < odd)) for rank, who in enumerate(free)}
-    return {who: typed.get(who, shared.get(who)) for who in selection}
-
-
-def _sets_selection(field: Field) -> bool:
-    """Say whether the field proposes a foe, or else drops the one that was proposed."""
-    return field.kind in ("target", "shares") or field.aims or (field.friendly and field.optional)
-
-
-def _lacks(field: Field, values: Mapping[str, Any]) -> bool:
-    return field.follows_cards and not field.optional and not values[field.name]

@@ -91,7 +91,12 @@ def _compact_layout(look: Look, room: QRect, card: CardRow) -> CardLayout:
     parts = CardLayout(_take_line(room, px(18), px(1)))
     parts.numbers = _take_numbers(look, parts.name, card)
     bar = _take_line(room, px(4), px(3))
-    parts.bar = bar if card.gauge else None
+    if card.gauge:
+        parts.bar = bar
+    else:
+        width = look.width(card.gauge_label, SMALL) + px(2)
+        parts.gauge_label = parts.name.adjusted(parts.name.width() - width, 0, 0, 0)
+        parts.name.setRight(parts.gauge_label.left() - px(4))
     parts.badges = _place_badges(look, room, card.badges)
     if parts.badges:
         room.setLeft(parts.badges[-1][0].right() + px(6))

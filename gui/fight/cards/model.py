@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from escarmouche.core.common_rules import conditions
 from escarmouche.core.common_rules.card import by_side, full_card
-from escarmouche.core.fight.display import Edit, Gauge, side_name
+from escarmouche.core.fight.display import Edit, Gauge, group_name
 from escarmouche.core.fight.state import FOES, PARTY, AnyCombatant
 from escarmouche.core.players.sight import SightCache
 from escarmouche.core.words.catalogue import Catalogue
@@ -158,7 +158,7 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         return [*standing, *urgent, FoldRow((label,)), *(others if self._unfolded else ())]
 
     def _card(self, who: AnyCombatant, active: bool, seen_as: str) -> CardRow:
-        fight, side = self._controller.fight, who.profile.side
+        fight = self._controller.fight
 
         def word(text: Text) -> str:
             return self._words.render(text, fight.name_of)
@@ -169,7 +169,7 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         out_badges = sorted(badges, key=lambda badge: badge.ink != "bad") if who.status.out else ()
         if seen_as != who.name:
             badges = (*badges, Figure(word(say("cards.seen_as", name=seen_as))))
-        group = say("hazard.name") if card.hazard else side_name(side)
+        group = group_name(who.profile)
         lines = [word(say("cards.name", name=who.name, side=group))]
         lines += [word(gauge.text) for gauge in card.gauges]
         lines += [word(stat.explained) for stat in card.stats]
