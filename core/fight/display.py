@@ -11,7 +11,7 @@ from typing import Any
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.events import Tone
-from escarmouche.core.fight.state import FOES, PARTY, AnyFight
+from escarmouche.core.fight.state import FOES, PARTY, AnyFight, Profile
 from escarmouche.core.validation.models import shown
 from escarmouche.core.words.messages import Message, Refusal, Text, say
 
@@ -105,6 +105,12 @@ class Card:
     wounds: Gauge | None = None
     badges: tuple[Badge, ...] = ()
     switches: tuple[Switch, ...] = ()
+    #: A hazard cannot be hurt, so its gauges are not shown.
+    hazard: bool = False
+
+    @property
+    def gauges(self) -> tuple[Gauge, ...]:
+        return () if self.hazard else tuple(filter(None, (self.gauge, self.wounds)))
 
     @property
     def hurt(self) -> bool:
@@ -166,13 +172,22 @@ def side_name(side: str) -> Message | str:
     return say(f"side.{side}") if side in (PARTY, FOES) else side
 
 
+def group_name(profile: Profile) -> Message | str:
+    """Name his side, or say that he is a hazard, which has none."""
+    return say("hazard.name") if profile.hazard else side_name(profile.side)
+
+
 def outcome_of(fight: AnyFight) -> tuple[Message, ...]:
     """Say how many of each side still stand."""
     fighters = [who for who in fight.combatants.values() if not who.profile.hazard]
     members = Counter(who.profile.side for who in fighters)
     down = Counter(who.profile.side for who in fighters if who.status.out)
     return tuple(
-        say("report.standing", side=side_name(side), standing=total - down[side], total=total)
+        say(
+            "report.standing",
+            side=side_name(side),
+            standing=members[side] - down[side],
+            total=members[side],
+        )
         for side in fight.sides
-        if (total := members[side])
     )
