@@ -258,6 +258,14 @@ def _totals(node: Node) -> Collection[int]:
     return range(min(corners), max(corners) + 1)
 
 
+def may_divide_by_zero(node: Node) -> bool:
+    if not isinstance(node, Operation):
+        return False
+    if node.sign == "/" and 0 in _totals(node.right):
+        return True
+    return may_divide_by_zero(node.left) or may_divide_by_zero(node.right)
+
+
 def _ends(totals: Collection[int]) -> tuple[int, int]:
     return (totals[0], totals[-1]) if isinstance(totals, range) else (min(totals), max(totals))
 

@@ -14,6 +14,7 @@ from escarmouche.core.dice.expression import (
     Operation,
     Outcome,
     Pool,
+    may_divide_by_zero,
     written,
 )
 from escarmouche.core.dice.formula import Compound, CountedPool, Name, Tree, has_dice
@@ -50,6 +51,8 @@ class Split:
         dice = Expression(written(root), root)
         if dice.count > DICE_LIMIT:
             raise Refusal(say("dice.count", limit=DICE_LIMIT))
+        if may_divide_by_zero(root):
+            raise Refusal(say("formula.division_by_zero"))
         return NO_DICE if root == 0 else dice
 
     def total(self, values: Values, rolled: int) -> int:
