@@ -71,7 +71,20 @@ def successes_needed(
     """
     band = term("distance", 1 if distance < CLOSE else 2 if distance <= (weapon.range or 0) else 3)
     needed = formulas.NEEDED.fill(options, who, target, weapon, range_band=band).result()
-    return Total(needed, term("cover", max(cover, min(0, 1 - needed.total))))
+    cover_term = term("cover", max(cover, min(0, 1 - needed.total)))
+    if formulas.NEEDED.is_changed(options):
+        return Total(needed, cover_term)
+    # The usual rule reads better with only as much of the attitude as counts.
+    return Total(band, term("target_attitude", needed.total - band.value), cover_term)
+
+
+class _PhaseLast(Total):
+    """A sum whose breakdown gives what the shooter brings first, and then his phase."""
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        phase = term("phase", 0).label
+        return tuple(sorted(super().terms, key=lambda each: each.label == phase))
 
 
 def shot_pool(
@@ -84,11 +97,11 @@ def shot_pool(
     successes: int = 0,
 ) -> pools.Pool:
     """Make the pool of his next shot."""
+    dice = formulas.SHOT_POOL.fill(options, who, target, weapon).result()
     return pools.pool_of(
         who,
         weapon.skill,
-        formulas.SHOT_POOL.fill(options, who, target, weapon).result(),
-        *pools.attack_terms(who),
+        _PhaseLast(dice, *pools.attack_terms(who)),
         term("point_blank", int(point_blank)),
         term("further_shot", -who.status.shots),
         *more,
