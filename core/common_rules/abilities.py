@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 from typing import Any
 
 from escarmouche.core.common_rules import conditions, counters, turns
+from escarmouche.core.common_rules.roll_bonus import is_dice_plus_bonus
 from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.commands import ActorForm, Command, Refs
@@ -55,6 +56,15 @@ def scopes(numbers: Numbers) -> dict[str, Scope]:
 def can_be_paid_for(who: AnyCombatant, ability: Ability) -> bool:
     """Say whether its counter, if it has one, has anything left."""
     return not ability.uses or counters.left(who, counters.named(who, ability.uses)) > 0
+
+
+def require_usable(table: AnyTable, form: Use) -> None:
+    """Refuse what could not be used as things stand. A game asks this of a declared ability."""
+    who = table.fight[form.actor]
+    ability = named(who, form.ability)
+    _targets(table, who, ability, form)
+    if ability.uses:
+        counters.require_some_left(table, who, counters.named(who, ability.uses))
 
 
 @dataclass(frozen=True)
@@ -152,7 +162,8 @@ class Abilities:
                 "ability.needs", dice=tuple(sorted({g.total - bonus for g in goals.values()}))
             )
 
-        rolled = table.roll_formula(who, "roll", formula, goal=needed if goals else None)
+        tells_goal = goals and table.keeps_log and is_dice_plus_bonus(formula)
+        rolled = table.roll_formula(who, "roll", formula, goal=needed if tells_goal else None)
         return Total(rolled, added), rolled.outcome
 
     def _reaches_all(self, form: Use, table: AnyTable) -> bool:

@@ -31,8 +31,12 @@ def set_left(table: AnyTable, who: AnyCombatant, counter: Counter, value: int) -
     table.change_part(who, "status", {"spent": {name: n for name, n in spent.items() if n}})
 
 
-def spend(table: AnyTable, who: AnyCombatant, counter: Counter) -> None:
+def require_some_left(table: AnyTable, who: AnyCombatant, counter: Counter) -> None:
     table.require(left(who, counter) > 0, "counter.empty", who=who.ref, name=counter.name)
+
+
+def spend(table: AnyTable, who: AnyCombatant, counter: Counter) -> None:
+    require_some_left(table, who, counter)
     set_left(table, who, counter, max(0, left(who, counter) - 1))
 
 

@@ -15,6 +15,9 @@ from escarmouche.core.words.messages import Refusal, say
 #: A `roll` may hold dice and a `number` may not. A `test` holds or does not.
 Kind = Literal["roll", "number", "test"]
 
+#: Each operation nests its breakdown one level deeper, in the log and in the saved fight.
+OPERATION_LIMIT = 40
+
 #: The words that join the parts of a test, in either language.
 _JOINING_WORDS = {"or": r"(?:or|ou)\b", "and": r"(?:and|et)\b"}
 _COMPARISON = r">=|<=|==|!=|<>|[<>=≥≤≠]"
@@ -137,8 +140,12 @@ class _FormulaParser(Parser[_Own]):
         spellings = vocabulary.spellings if vocabulary else {}
         self.names = {folded(spelling): name for spelling, name in spellings.items()}
         self.words: list[tuple[int, int, str]] = []
+        self.operations = 0
 
     def operation(self, sign: str, left: Tree, right: Tree) -> Tree:
+        self.operations += 1
+        if self.operations > OPERATION_LIMIT:
+            raise Refusal(say("formula_limit.operations", limit=OPERATION_LIMIT))
         return Compound(sign, left, right)
 
     def test(self) -> Tree:

@@ -1,6 +1,5 @@
 """An action under way at the GM's table, with the answers given so far."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
@@ -98,7 +97,7 @@ def question_label(ruleset: Ruleset, key: Key) -> Message:
     if not key.who:
         return say("question.roll")
     if key.what.startswith(CONDITION_ROLL):
-        name = re.sub(r"#[0-9]+$", "", key.what.removeprefix(CONDITION_ROLL))
+        name = key.what.removeprefix(CONDITION_ROLL)
         return say("question.condition", who=Who(key.who), name=name)
     if (common := key.what.partition("#")[0]) in ("initiative", "amount"):
         return say(f"question.{common}", who=Who(key.who))

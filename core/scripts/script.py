@@ -1,7 +1,6 @@
 """Fight scripts: JSON that names combatants and steps, played on the same core as the window."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -163,8 +162,7 @@ class _Player:
         if isinstance(result, Refusal):
             raise result
         assert isinstance(result, Done), "a script is never asked anything"
-        for key in result.answers:
-            self._unused.pop(key, None)
+        self._mark_used(result.answers)
         self.done.append(result)
         self.fight = result.fight
 
@@ -175,7 +173,7 @@ class _Player:
         variant = Variant("", self.done[0].command, picks=given)
         if (odds := odds_of(self.ruleset, self._before, variant)) is None:
             raise Refusal(say("script.no_odds"), field=("preview",))
-        self._unused = {key: answer for key, answer in self._unused.items() if key not in odds.used}
+        self._mark_used(odds.used)
         self.require_every_answer_used()
         return odds
 
@@ -205,20 +203,25 @@ class _Player:
                 who = GM if name == GM else self._id(name, "answers")
             for title, value in answers.items():
                 field = ("answers", name, title)
-                key = self._key(who, title, field)
-                self._fields[key] = field
-                yield key, _answer(value, field)
+                for key in self._keys(who, title, field):
+                    self._fields[key] = field
+                    yield key, _answer(value, field)
 
-    def _key(self, who: str, title: str, field: tuple[str, ...]) -> Key:
-        """Read the name of an answer. A condition of his that harms or heals goes by its own."""
+    def _keys(self, who: str, title: str, field: tuple[str, ...]) -> Iterator[Key]:
+        """List what an answer may be for: a condition of that name, or one of the game's questions.
+
+        The condition may be one that he gets during this step.
+        """
         bearer = self.fight.combatants.get(who)
-        acting = conditions.acting(bearer) if bearer else []
-        name, number = re.split(r"(?=#[0-9]+$)|$", title, maxsplit=1)
-        for wanted, suffix in ((title, ""), (name, number)):
-            if condition := find_named(acting, tidy(wanted)):
-                return Key(who, f"{CONDITION_ROLL}{condition.name}{suffix}")
+        condition = find_named(conditions.acting(bearer) if bearer else [], tidy(title))
+        yield Key(who, CONDITION_ROLL + (condition.name if condition else tidy(title)))
         what, _, other = title.partition(":")
-        return Key(who, what, self._id(other, *field) if other else None)
+        if not (condition and other and tidy(other) not in self._ids):
+            yield Key(who, what, self._id(other, *field) if other else None)
+
+    def _mark_used(self, keys: Iterable[Key]) -> None:
+        used = {self._fields.get(key) for key in keys}
+        self._unused = {k: each for k, each in self._unused.items() if self._fields[k] not in used}
 
     def _id(self, name: str, *field: str) -> str:
         if tidy(name) not in self._ids:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import prod
@@ -14,6 +13,7 @@ from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.fight.events import Strike
 from escarmouche.core.fight.questions import Answer, Choice, Key, Roll
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.table.formulas import FormulaFault
 from escarmouche.core.table.ruleset import Harm, Ruleset
 from escarmouche.core.table.silent_table import SilentTable
 from escarmouche.core.table.table import Item
@@ -167,8 +167,12 @@ class Explorer(SilentTable):
         found: dict[T, float] = defaultdict(float)
         self.exact, self._walk = False, None
         for _ in range(SAMPLES):
-            with suppress(Refusal):
+            try:
                 found[rule()] += 1 / SAMPLES
+            except FormulaFault:
+                raise
+            except Refusal:
+                pass
             self.take_back(mark)
             self._tick()
         return found

@@ -12,6 +12,7 @@ from escarmouche.core.dice.filling import NO_DICE
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.events import Changed, Chose, Event, Noted, Part, Rolled, Style, Throw
 from escarmouche.core.fight.questions import (
+    CONDITION_ROLL,
     Answer,
     BadAnswer,
     Choice,
@@ -128,7 +129,8 @@ class PlayingTable(Table[Any, Any, Any, Any]):
         return replace(question, **changes)
 
     def _numbered_key(self, key: Key) -> Key:
-        played = self._actions_played
+        """A condition acts once a round, so its roll needs no number."""
+        played = 0 if key.what.startswith(CONDITION_ROLL) else self._actions_played
         return key._replace(what=f"{key.what}#{played}") if played else key
 
 

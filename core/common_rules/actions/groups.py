@@ -80,7 +80,9 @@ def _summarise(
     more: list[Message],
 ) -> None:
     events = table.events[start:]
-    strikes = [s for event in events if isinstance(event, Noted) for s in event.strikes]
+    blows = [s for event in events if isinstance(event, Noted) for s in event.strikes]
+    # A poison that acts between two attacks is not the group's doing.
+    strikes = [strike for strike in blows if strike.attacker]
     attacks = [strike for strike in strikes if not strike.further]
     # Those who close in for a later exchange have attacked, though they have not struck yet.
     attackers = list(dict.fromkeys([s.attacker for s in attacks if s.attacker] or played))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from escarmouche.core.common_rules.hit_points import follow_maximum
 from escarmouche.core.rulesets.klaewyss import budget
+from escarmouche.core.table.formulas import FormulaFault
 from escarmouche.core.table.ruleset import Correction
 from escarmouche.core.validation.models import Amount, Figure, Model, Score
 
@@ -47,7 +48,11 @@ def after_edit(table: Table, who: Fighter, before: Sheet) -> None:
     """His hit points, and a budget that he has not touched, follow his sheet."""
     sheet, status = who.sheet, who.status
     follow_maximum(table, who, "hp", before.max_hp, sheet.max_hp)
-    full = budget.full_turn(table.options, replace(who, sheet=before))
+    try:
+        full = budget.full_turn(table.options, replace(who, sheet=before))
+    except FormulaFault:
+        # The edit may be the very one that mends it.
+        full = None
     untouched = (status.actions_left, status.magic_left) == (full, before.magic_attacks)
     if untouched and who.id not in table.fight.turn.acted:
         full = budget.full_turn(table.options, who)

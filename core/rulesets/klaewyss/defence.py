@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from escarmouche.core.common_rules.conditions import modifiers
+from escarmouche.core.common_rules.roll_bonus import is_dice_plus_bonus
 from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.dice.notation import d6
 from escarmouche.core.dice.totals import Total
@@ -125,7 +126,11 @@ def defend(
     return defences, throws
 
 
-def _goal_of_attack(who: Fighter, hit: Filled, parries: Mapping[Fighter, Filled]) -> goals.Goal:
+def _goal_of_attack(
+    who: Fighter, hit: Filled, parries: Mapping[Fighter, Filled]
+) -> goals.Goal | None:
+    if not all(map(is_dice_plus_bonus, (hit, *parries.values()))):
+        return None
     bonus = attack_total(who, hit).total
     others = {parry_total(target, parry).total for target, parry in parries.items()}
     dice = next(iter(parries.values())).dice
@@ -136,9 +141,11 @@ def _goal_of_attack(who: Fighter, hit: Filled, parries: Mapping[Fighter, Filled]
 
 def _goal_of_defence(
     who: Fighter, hit: Filled, target: Fighter, parry: Filled | None
-) -> goals.Goal:
+) -> goals.Goal | None:
     if parry is None:
         return goals.at_most(dodge_goal(target).total)
+    if not (is_dice_plus_bonus(hit) and is_dice_plus_bonus(parry)):
+        return None
     bonus, attack = parry_total(target, parry).total, attack_total(who, hit).total
     return goals.opposed(bonus, attack, hit.dice, wins_ties=False)
 

@@ -50,6 +50,7 @@ def roll_order(table: Table, form: TargetsForm) -> None:
     """Shooters fire in the order of an initiative roll."""
     shooters = [table.fight[each] for each in form.targets]
     for who in shooters:
+        turns.require_no_hazard(who)
         _require_before_contact(table, who)
         table.require(bool(missiles(who)), "klaewyss.refused.no_missile", who=who.ref)
     filled = {who: formulas.INITIATIVE.fill(table.options, who) for who in shooters}

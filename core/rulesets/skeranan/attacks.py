@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from escarmouche.core.common_rules import turns
 from escarmouche.core.common_rules.conditions import modifiers
+from escarmouche.core.common_rules.roll_bonus import is_dice_plus_bonus
 from escarmouche.core.common_rules.weapons import only_with
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.commands import Ref
@@ -92,7 +93,8 @@ def _strike(table: Table, form: Attack, technique: Technique) -> None:
     def needed() -> Text:
         return say("skeranan.goal.attack", dice=goal.total - added.total - formula.result().total)
 
-    rolled = table.roll_formula(who, "attack", formula, "faces", needed)
+    tells_goal = table.keeps_log and is_dice_plus_bonus(formula)
+    rolled = table.roll_formula(who, "attack", formula, "faces", needed if tells_goal else None)
     roll = Total(rolled, added)
     hit = roll.total >= goal.total
     # A melee miss still costs the lowest die; a missed shot does nothing.

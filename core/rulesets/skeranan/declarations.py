@@ -88,12 +88,17 @@ def can_be_played(fight: Scene, who: Fighter, intent: Intent) -> bool:
     """Say whether a declared action still makes sense. To stand up, he must be prone."""
     if intent.do == stand_up.name:
         return who.status.prone
+    fallen_will_do = False
     if intent.do == USE:
         ability = find_named(who.sheet.abilities, intent.args["ability"])
         if ability is None or not abilities.can_be_paid_for(who, ability):
             return False
-    targets = (fight.combatants.get(each) for each in targets_of(intent))
-    return all(each and not (each.status.out or each.profile.reserve) for each in targets)
+        # Only harm needs a target who stands.
+        fallen_will_do = not ability.harm
+    return all(
+        each and not each.profile.reserve and (fallen_will_do or not each.status.out)
+        for each in map(fight.combatants.get, targets_of(intent))
+    )
 
 
 def targets_of(intent: Intent) -> list[str]:
@@ -140,11 +145,13 @@ def _declare(table: Table, who: Fighter, wanted: AnyAction, values: Mapping[str,
     turns.require_standing(table, who)
     table.require(who.id not in table.fight.turn.acted, "skeranan.refused.late", who=who.ref)
     if isinstance(form, Use):
-        abilities.named(who, form.ability)
+        abilities.require_usable(table, form)
     cost = cost_of(wanted, who, values)
     cost.require(table, who, undeclared_actions(TURN_ACTIONS, who))
     args = form.model_dump(mode="json", by_alias=True, exclude={"actor"}, exclude_none=True)
     intent = Intent(do=wanted.name, args=args)
+    for target in targets_of(intent):
+        turns.require_no_hazard(table.fight[target])
     change(table, who, plan=(*who.status.plan, intent))
     if cost.starts_now(table.fight):
         cost.pay(table, who)
