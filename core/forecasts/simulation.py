@@ -7,7 +7,7 @@ from random import Random
 from typing import Self
 
 from escarmouche.core.common_rules import fates
-from escarmouche.core.common_rules.abilities import USE
+from escarmouche.core.common_rules.abilities import USE, can_be_paid_for
 from escarmouche.core.common_rules.actions.roster import deploy
 from escarmouche.core.fight.commands import Arguments, Command, Form
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
@@ -172,7 +172,9 @@ def _use_ability(
         ability = random.choice(harmful)
         args = {"actor": who.id, "ability": ability.name, "targets": (target.id,)}
         mark = table.mark()
-        used = _try(table, Command(USE, Arguments(args)))
+        has_actions = table.ruleset.has_actions_for(table.fight, who, ability)
+        affordable = has_actions and can_be_paid_for(who, ability)
+        used = affordable and _try(table, Command(USE, Arguments(args)))
         # One that costs no action could otherwise be used without end.
         if not (used and ability.cost):
             harmful.remove(ability)

@@ -13,7 +13,7 @@ from escarmouche.core.fight.events import Style
 from escarmouche.core.fight.offers import Bar, Option
 from escarmouche.core.fight.questions import Choice
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Fate, NoBoard
-from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet
+from escarmouche.core.fight.table_rules import Ability, BaseOptions, BaseSheet
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.formulas import Numbers, Slot
 from escarmouche.core.table.public import PublicRules
@@ -145,6 +145,8 @@ class Ruleset(Generic[TableT]):
     variants: Callable[[AnyFight, Command], Iterable[Variant]] = lambda fight, command: ()
     #: The attack that one makes on a target by default, or None if he has none left.
     usual_attack: Callable[[AnyFight, AnyCombatant, AnyCombatant], Command | None] = _nothing
+    #: Whether one whose turn it is has the actions left for an ability. Simulations ask first.
+    has_actions_for: Callable[[AnyFight, AnyCombatant, Ability], bool] = lambda *_: True
     #: Whether the first can attack the second from where they stand.
     reaches: Callable[[AnyFight, AnyCombatant, AnyCombatant], bool] = lambda fight, who, foe: True
     #: What he does next when his group attacks this target, if not just his usual attack.

@@ -5,7 +5,7 @@ from escarmouche.core.table.action import by_name
 from escarmouche.core.table.ruleset import Display, Ruleset
 
 from . import bar, cards, corrections, hits, injuries, odds, rounds, tactics
-from .actions import boost, count_rounds
+from .actions import boost, count_rounds, has_actions_for
 from .engagements import engage
 from .public import PUBLIC
 from .sheet import Sheet, complete
@@ -58,4 +58,5 @@ COPS = Ruleset(
     stakes=odds.stakes,
     variants=odds.variants,
     usual_attack=tactics.usual_attack,
+    has_actions_for=has_actions_for,
 )

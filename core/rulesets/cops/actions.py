@@ -8,6 +8,8 @@ from escarmouche.core.common_rules.abilities import Abilities, Use
 from escarmouche.core.common_rules.weapons import weapon_named
 from escarmouche.core.fight.commands import ActorForm, TargetForm, TargetsForm
 from escarmouche.core.fight.offers import Field, figure_option
+from escarmouche.core.fight.table_rules import Ability
+from escarmouche.core.rulesets.cops.engagements import engagement_of
 from escarmouche.core.table.action import action
 from escarmouche.core.validation.models import Amount, Bonus, Name, Remark
 from escarmouche.core.words.messages import Refusal, Who, say
@@ -33,6 +35,12 @@ def _ability_cost(table: Table, form: Use, name: str) -> None:
     else:
         turns.require_running(table)
         turns.require_standing(table, who)
+
+
+def has_actions_for(fight: Scene, who: Fighter, ability: Ability) -> bool:
+    return not (
+        ability.cost and (who.status.busy or who.status.shots or engagement_of(fight, who.id))
+    )
 
 
 ABILITIES = Abilities(_ability_cost)

@@ -1,6 +1,6 @@
 """Klaewyss: attacks split among targets, each of whom parries or dodges."""
 
-from escarmouche.core.rulesets.klaewyss import formulas
+from escarmouche.core.rulesets.klaewyss import budget, formulas
 from escarmouche.core.table.action import by_name
 from escarmouche.core.table.ruleset import Display, Ruleset
 
@@ -50,6 +50,7 @@ KLAEWYSS = Ruleset(
     stakes=odds.stakes,
     variants=odds.variants,
     usual_attack=tactics.usual_attack,
+    has_actions_for=budget.has_actions_for,
     reaches=arms.reaches,
     act=tactics.act,
     choose=tactics.choose,

@@ -5,12 +5,13 @@ from typing import Literal
 from escarmouche.core.common_rules import abilities, turns
 from escarmouche.core.common_rules.abilities import Use
 from escarmouche.core.fight.commands import ActorForm
+from escarmouche.core.fight.table_rules import Ability
 from escarmouche.core.rulesets.klaewyss import formulas
 from escarmouche.core.rulesets.klaewyss.sheet import MagicAbility
 from escarmouche.core.words.messages import Term, say
 
 from .sheet import term
-from .status import HELD, Fighter, Options, Table, change, change_board
+from .status import HELD, Fighter, Options, Scene, Table, change, change_board
 
 _MOST_ACTIONS = 99
 
@@ -60,14 +61,24 @@ def one_action(table: Table, form: ActorForm, name: str) -> None:
 
 
 def ability_cost(table: Table, form: Use, name: str) -> None:
-    """A hazard has no AM, so its abilities all cost plain actions."""
     who = own_turn(table, form)
     ability = abilities.named(who, form.ability)
-    magic = isinstance(ability, MagicAbility) and ability.magic and not who.profile.hazard
+    pool = _pool_for(who, ability)
     if ability.cost:
-        spend(table, who, ability.cost, "magic" if magic else "either")
-    if magic:
+        spend(table, who, ability.cost, pool)
+    if pool == "magic":
         warn_if_mixed(table, who, cast=True)
+
+
+def has_actions_for(fight: Scene, who: Fighter, ability: Ability) -> bool:
+    left = available(fight.options, who, _pool_for(who, ability))
+    return fight.turn.phase != HELD and left >= ability.cost
+
+
+def _pool_for(who: Fighter, ability: Ability) -> Pool:
+    """A hazard has no AM, so its abilities all cost plain actions."""
+    magic = isinstance(ability, MagicAbility) and ability.magic and not who.profile.hazard
+    return "magic" if magic else "either"
 
 
 def full_turn(options: Options, who: Fighter) -> int:

@@ -52,6 +52,7 @@ SKERANAN = Ruleset(
     stakes=odds.stakes,
     variants=odds.variants,
     usual_attack=tactics.usual_attack,
+    has_actions_for=lambda fight, who, ability: who.status.actions_left >= ability.cost,
     in_group=tactics.in_group,
     act=tactics.act,
 )
