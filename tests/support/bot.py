@@ -63,6 +63,12 @@ def _corrections(ruleset, fight, who, random):
             },
         ),
         Command("roll", {"dice": "3d6!kh2+1"}),
+        Command("condition", {"targets": [who.id], "name": "Venom", "harm": "2d4", "rounds": 3}),
+        Command("condition", {"targets": [who.id], "name": "Salve", "heal": 2}),
+        *(
+            Command("counter", {"actor": who.id, "name": each.name, "left": random.randrange(3)})
+            for each in who.sheet.counters
+        ),
     ]
 
 

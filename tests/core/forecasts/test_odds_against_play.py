@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from contextlib import closing
 from dataclasses import replace
+from functools import cache
 from math import sqrt
 from random import Random
 
@@ -15,12 +16,12 @@ from escarmouche.core.fight.questions import Answer, Roll
 from escarmouche.core.forecasts.odds import odds_of
 from escarmouche.core.forecasts.simulation import play_some
 from escarmouche.core.play.engine import Asked, Done, run
-from escarmouche.core.rulesets import RULESETS
-from escarmouche.core.scripts.samples import open_sample
+from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.table.stakes import Variant
 from escarmouche.core.words import messages
 from support.bot import play_out, random_command
+from support.house_rules import SAMPLES as FIGHTS
 from support.scripted import EN
 
 KINDS = {
@@ -28,18 +29,27 @@ KINDS = {
     "klaewyss": {"attack", "shoot", "flee", "chase", "shove"},
     "cops": {"shoot", "close_in", "engage", "next"},
 }
+HOUSE_KINDS = {
+    "skeranan": {"attack", "use"},
+    "klaewyss": {"attack", "use"},
+    "cops": {"shoot", "close_in", "use"},
+}
 STATES_PER_KIND = 3
 #: An action that takes more runs of the engine than this to enumerate is sampled.
 MOST_RUNS, SAMPLES = 1500, 500
 every_game = pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+every_table = pytest.mark.parametrize("rules", FIGHTS)
 
 
-def situations(game):
+@cache
+def situations(game_id, rules):
     """Commands that have odds, each with its state, from fights played at random."""
-    kept = defaultdict(list)
+    game, kept = ruleset_named(game_id), defaultdict(list)
+    kinds = KINDS[game.id] if rules == "usual" else HOUSE_KINDS[game.id]
+    count = STATES_PER_KIND if rules == "usual" else 1
     for seed in range(40):
         random = Random(seed)
-        with closing(open_sample(game, EN)) as session:
+        with closing(FIGHTS[rules](game, EN)) as session:
             fight = session.fight
         for _ in range(120):
             command = random_command(game, fight, random)
@@ -48,10 +58,20 @@ def situations(game):
                 if game.stakes(fight, result.command) and random.random() < 0.3:
                     kept[command.do].append((fight, result.command))
                 fight = result.fight
-        if all(len(kept[kind]) >= STATES_PER_KIND for kind in KINDS[game.id]):
+        if all(len(kept[kind]) >= STATES_PER_KIND for kind in kinds):
             break
-    assert set(kept) == KINDS[game.id] and all(kept.values())
-    return [each for found in kept.values() for each in found[-STATES_PER_KIND:]]
+    assert set(kept) <= {*KINDS[game.id], "use"} and all(kept[kind] for kind in kinds)
+    return [each for kind in sorted(kinds) for each in kept[kind][-count:]]
+
+
+def blast(game):
+    """The hero's Blast on two foes who have different goals, armour and hit points."""
+    with closing(FIGHTS["house"](game, EN)) as session:
+        fight = run(game, session.fight, Command("start"), Answers(Random(0))).fight
+    hero, *_ = fight.fighting
+    targets = [who.id for who in fight.fighting[-2:]]
+    args = {"actor": hero.id, "ability": "Blast", "targets": targets}
+    return fight, Command("use", args, force=True)
 
 
 def play(game, fight, command, answers):
@@ -65,6 +85,14 @@ def play(game, fight, command, answers):
             return result.questions[0]
         strikes += [s for e in result.events if isinstance(e, Noted) for s in e.strikes if s.hit]
         fight = result.fight
+    if stakes.test:
+        # An ability that does no harm succeeds if it leaves no target unreached.
+        result = run(game, fight, replace(command, force=True), answers)
+        if isinstance(result, Asked):
+            return result.questions[0]
+        return [
+            all(e.message.key != "log.not_reached" for e in result.events if isinstance(e, Noted))
+        ]
     if stakes.succeeds:
         return [stakes.succeeds(fight)]
     figures = []
@@ -104,8 +132,22 @@ def every_outcome(game, fight, command):
 
 
 @every_game
-def test_odds_agree_with_playing_the_action(game):
-    for fight, command in situations(game):
+@pytest.mark.parametrize("ability", ["Blast", "Hex"])
+def test_the_odds_of_an_ability_on_several_targets_are_exact(game, ability):
+    fight, command = blast(game)
+    command = command.with_values({"ability": ability})
+    odds, found = odds_of(game, fight, Variant("", command)), every_outcome(game, fight, command)
+    risks = [figure for r in odds.risks.values() for figure in (r.hit, r.mean_harm, r.out)]
+    figures = risks or [odds.success]
+    assert odds.exact and len(figures) == (6 if ability == "Blast" else 1)
+    means = [sum(each[n] * chance for each, chance in found) for n in range(len(figures))]
+    assert figures == pytest.approx(means)
+
+
+@every_game
+@every_table
+def test_odds_agree_with_playing_the_action(game, rules):
+    for fight, command in situations(game.id, rules):
         odds = odds_of(game, fight, Variant("", command))
         risks = [[risk.hit, risk.mean_harm, risk.out] for risk in odds.risks.values()]
         expected = [figure for risk in risks for figure in risk] or [odds.success]
@@ -121,9 +163,10 @@ def test_odds_agree_with_playing_the_action(game):
 
 
 @every_game
-def test_odds_and_simulations_build_no_message_and_no_sum(game, monkeypatch):
-    asked = situations(game)
-    with closing(open_sample(game, EN)) as session:
+@every_table
+def test_odds_and_simulations_build_no_message_and_no_sum(game, rules, monkeypatch):
+    asked = situations(game.id, rules)
+    with closing(FIGHTS[rules](game, EN)) as session:
         sample = session.fight
 
     def work():

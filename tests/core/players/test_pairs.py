@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from escarmouche.core.cli.show import public_json
-from escarmouche.core.common_rules import turns
+from escarmouche.core.common_rules import conditions, turns
 from escarmouche.core.common_rules.actions import SHARED_ACTIONS
 from escarmouche.core.common_rules.actions.offered import full_bar
 from escarmouche.core.common_rules.fates import fate_of
@@ -26,17 +26,20 @@ from escarmouche.core.reports.export import as_text
 from escarmouche.core.reports.players_report import PlayersReporter
 from escarmouche.core.reports.report import Edition, report
 from escarmouche.core.rulesets import RULESETS
-from escarmouche.core.scripts.samples import open_sample
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.words.messages import Refusal, mentions
 from escarmouche.gui.players.model import players_view
 from support.bot import filled, random_command
+from support.house_rules import SAMPLES
 from support.scripted import EN, FR
 
 #: Added to every secret text in the second fight of a pair.
 MARK = "§"
 #: For each action and kind of secret: the pairs to compare, and the commands to try for them.
 PAIRS, TRIES = 3, 1000
+#: The actions that need abilities or counters, and with them the one in which conditions act.
+HOUSE_ONLY = {"use", "counter"}
+HOUSE_ACTIONS = {*HOUSE_ONLY, "next"}
 
 
 def public_output(history, *, in_words):
@@ -109,6 +112,11 @@ def named_things(sheet):
     }
 
 
+def renamed(item):
+    """A weapon, a counter or an ability under another name. An ability follows its counter."""
+    return {**item, **{key: item[key] + MARK for key in ("name", "uses") if item.get(key)}}
+
+
 def other_texts(game, fight, command, random):
     reserve = {"name": "Dragon", "reserve": True, "hidden": True, "sheet": {game.main_field: 9}}
     changes = [Command("retitle", {"title": MARK}), Command("note", {"text": MARK})]
@@ -121,8 +129,7 @@ def other_texts(game, fight, command, random):
             edit["side"] = profile.side + MARK
         if not profile.player:
             edit["sheet"] = {
-                field: [{**item, "name": item["name"] + MARK} for item in items]
-                for field, items in named_things(who.sheet).items()
+                field: list(map(renamed, items)) for field, items in named_things(who.sheet).items()
             }
         if profile.alias and command.do != "duplicate":
             edit["name"] = who.name + MARK
@@ -143,7 +150,13 @@ def other_figures(game, fight, command, random):
     changes, fields = [], [name for name in game.sheet.model_fields if random.random() < 0.5]
     for who in foes(fight):
         raised = {name: n + 1 for name, n in who.sheet if type(n) is int and name in fields}
+        raised["extra"] = {name: n + random.randrange(2) for name, n in who.sheet.extra.items()}
+        raised["counters"] = [{**dict(each), "max": each.max + 1} for each in who.sheet.counters]
         changes.append(Command("edit", {"actor": who.id, "sheet": raised}))
+        for each in conditions.acting(who):
+            stronger = {"harm": f"{each.harm}+1"} if each.harm else {"heal": f"{each.heal}+1"}
+            terms = {"name": each.name, "rounds": 1, "public": each.public, **stronger}
+            changes.append(Command("condition", {"targets": [who.id], **terms}))
     return changes, command, ""
 
 
@@ -232,10 +245,12 @@ def moments(session, random):
         command = Command("start") if step == 6 else random_command(game, session.fight, random)
         if isinstance(done := play(game, session.fight, command, step), Done):
             session.commit([done])
-    victim = {"targets": [foes(session.fight)[-1].id]}
+    venom = {"targets": [who.id for who in foes(session.fight)], "name": "Venom", "harm": "1d2"}
+    victim = {"targets": [who.id for who in foes(session.fight) if not who.profile.hazard][-1:]}
     for command in (
         Command("harm", {**victim, "amount": 1, "armour": False}),
         Command("condition", {"targets": list(session.fight.combatants), "name": "Cursed"}),
+        Command("condition", venom),
         Command("end", force=True),
     ):
         session.commit([play(game, session.fight, command, 0)])
@@ -273,16 +288,47 @@ def pairs_compared(session, tip, positions, do, secret, random):
 
 
 @pytest.mark.parametrize("secret", [other_texts, other_figures, other_dice])
+@pytest.mark.parametrize("rules", SAMPLES)
 @pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
-def test_no_action_tells_a_secret(game, secret):
+def test_no_action_tells_a_secret(game, rules, secret):
     random = Random(1)
-    with closing(open_sample(game, EN)) as session:
+    with closing(SAMPLES[rules](game, EN)) as session:
         tip, positions = moments(session, random)
-        actions = sorted({*game.actions, *SHARED_ACTIONS})
-        if secret is other_dice:
+        every = {*game.actions, *SHARED_ACTIONS}
+        actions = sorted(every - HOUSE_ONLY if rules == "usual" else every & HOUSE_ACTIONS)
+        if secret is other_dice and "start" in actions:
             # With other dice for every foe, the order of the first round is hardly ever the same.
             actions.remove("start")
         never = [
             do for do in actions if not pairs_compared(session, tip, positions, do, secret, random)
         ]
     assert never == []
+
+
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+def test_a_foes_abilities_counters_fields_and_poison_are_never_named(game):
+    with closing(SAMPLES["house"](game, EN)) as session:
+        user, other, *_ = (who.id for who in foes(session.fight))
+        commands = [
+            Command("start"),
+            Command("use", {"actor": user, "ability": "Blast", "targets": [other], "bonus": 9}),
+            Command("counter", {"actor": user, "name": "Mana", "left": 0}),
+            Command("condition", {"targets": [user], "name": "Venom", "harm": "1d2+0"}),
+        ]
+        if "poison" in game.actions:
+            commands.append(Command("poison", {"actor": user, "name": "Curare"}))
+        for command in commands:
+            session.commit([play(game, session.fight, replace(command, force=True), 0)])
+        while not session.fight[user].status.conditions_acted:
+            session.commit([play(game, session.fight, Command("next"), 0)])
+        # The players' own sheets may say what they like.
+        for who in [who for who in session.fight.combatants.values() if who.profile.player]:
+            sheet = {"abilities": [], "counters": []}
+            session.commit(
+                [play(game, session.fight, Command("edit", {"actor": who.id, "sheet": sheet}), 0)]
+            )
+        own = as_text(report(session.history, EN))
+        public = " ".join(public_output(session.history, in_words=True))
+    for secret in ("Blast", "Mana", "luck", "Burning", "Venom", "1d2+0"):
+        assert secret in own and secret not in public, secret
+    assert "Curare" not in public

@@ -11,21 +11,23 @@ from escarmouche.core.play.draft import question_label
 from escarmouche.core.play.engine import Done
 from escarmouche.core.reports.report import report
 from escarmouche.core.rulesets import RULESETS
-from escarmouche.core.scripts.samples import open_sample
 from escarmouche.core.scripts.script import state_line
 from escarmouche.core.storage.session import Session
 from escarmouche.core.words.messages import Refusal
 from support.bot import play_out, random_command
+from support.house_rules import SAMPLES
 from support.scripted import EN, FR
+
+FIGHTS = ("usual", 0), ("usual", 1), ("usual", 2), ("house", 0)
 
 
 @pytest.fixture(
-    params=[(game, seed) for game in RULESETS for seed in range(3)],
-    ids=lambda p: f"{p[0].id}-{p[1]}",
+    params=[(game, *fight) for game in RULESETS for fight in FIGHTS],
+    ids=lambda p: f"{p[0].id}-{p[1]}-{p[2]}",
 )
 def table(request, tmp_path):
-    ruleset, seed = request.param
-    with closing(open_sample(ruleset, FR, tmp_path / "fight.escarmouche")) as session:
+    ruleset, rules, seed = request.param
+    with closing(SAMPLES[rules](ruleset, FR, tmp_path / "fight.escarmouche")) as session:
         yield session, Random(seed)
 
 
@@ -107,7 +109,7 @@ def test_every_message_renders_in_both_languages(table):
         bar = full_bar(ruleset, fight, None)
         texts += [bar.hint, *(plan.label for plan in bar.plans)]
         for offer in bar.offers:
-            assert f"{offer.name}.label" in EN
+            assert offer.label or f"{offer.name}.label" in EN
             texts += [each.label for field in offer.fields for each in (field, *field.options)]
         for who in fight.combatants.values():
             card, track = full_card(ruleset, fight, who), ruleset.display.track(fight, who)

@@ -12,9 +12,9 @@ from escarmouche.core.common_rules.actions import SHARED_ACTIONS
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.rulesets.skeranan.damage import parse_code
 from escarmouche.core.scripts import script
-from escarmouche.core.scripts.samples import open_sample
 from escarmouche.core.validation import strict_json
 from escarmouche.core.words.messages import Refusal
+from support.house_rules import SAMPLES
 from support.scripted import EN, FR
 
 
@@ -45,7 +45,7 @@ def test_any_text_is_json_or_is_refused(text):
 @given(seed=st.integers(0, 10_000))
 def test_any_step_is_played_or_refused(game, seed):
     random, actions = Random(seed), {**SHARED_ACTIONS, **game.actions}
-    with closing(open_sample(game, EN)) as session:
+    with closing(SAMPLES[random.choice(list(SAMPLES))](game, EN)) as session:
         names = [who.name for who in session.fight.combatants.values()][:5]
         fields = [
             *game.status.model_fields,
@@ -53,6 +53,8 @@ def test_any_step_is_played_or_refused(game, seed):
             *game.options.model_fields,
             "defence",
             "parry",
+            "luck",
+            *(slot.name for slot in game.slots),
         ]
 
         def value(depth=0):
@@ -70,6 +72,10 @@ def test_any_step_is_played_or_refused(game, seed):
                 "",
                 "d6/0",
                 "attack",
+                "Blast",
+                "Mana",
+                "1/@luck",
+                "(@luck)d6",
                 "\ud800",
                 *names,
             ]

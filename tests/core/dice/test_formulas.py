@@ -1,0 +1,183 @@
+"""Reading a formula and filling it in, against a plain evaluation."""
+
+import operator
+from random import Random
+
+import pytest
+
+from escarmouche.core.dice.filling import split
+from escarmouche.core.dice.formula import Vocabulary, fault_position, parse_formula
+from escarmouche.core.fight.table_rules import ExtraField
+from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.table.spelling import Spelling
+from escarmouche.core.words.messages import Refusal, Sum
+from support.scripted import EN, FR
+
+VALUES = {"career": 4, "vigour": 2, "zero": 0, "debt": -3, "target.career": 7}
+NAMES = Vocabulary({name: name for name in VALUES})
+SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
+TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "=": operator.eq}
+PIECES = [
+    *"()()@,;+-*/<>=!%. dDİß\u0301\ud800",
+    *("@career", "@zero", "@target.", "min(", "max(", " and ", " ou ", "d6", "kh3", "cs>", "r1"),
+    *("0", "1", "12", "9" * 30, "≥", "dF"),
+]
+
+
+def work_out(text, kind="roll", face=3):
+    """The total and the terms of a formula, when every die shows the same face."""
+    parts = split(parse_formula(text, kind, NAMES).root)
+    dice = parts.dice_for(VALUES)
+    outcome = dice.read([face] * dice.count)
+    total = parts.total(VALUES, outcome.total)
+    return total, parts.terms(VALUES, str, outcome) if kind != "test" else []
+
+
+def refusal_of(text, kind="roll"):
+    with pytest.raises(Refusal) as caught:
+        work_out(text, kind)
+    return caught.value
+
+
+def random_sum(random, depth, dice):
+    """A formula, and its value when every die shows 3. The value is None if it divides by zero."""
+    name, number = random.choice(list(VALUES)), random.randrange(9)
+    if depth == 0 or random.random() < 0.2:
+        leaves = [(f"@{name}", VALUES[name]), (str(number), number)]
+        kept = min(2, max(0, VALUES[name]))
+        rolls = [(f"{number + 1}d6", 3 * (number + 1)), (f"(@{name})d6kh2", 3 * kept)]
+        return random.choice(leaves + rolls if dice else leaves)
+    (left, a), (right, b) = (random_sum(random, depth - 1, dice) for _ in range(2))
+    sign = random.choice([*SIGNS, "+", "-", "min", "max"])
+    text = f"({left}) {sign} ({right})" if sign in SIGNS else f"{sign}({left}, {right})"
+    if a is None or b is None or (sign == "/" and b == 0):
+        return text, None
+    return text, {**SIGNS, "min": min, "max": max}[sign](a, b)
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("2 + 3 * @vigour", 8),
+        ("10 - @career - @vigour", 4),
+        ("7/2", 3),
+        ("@debt/2", -2),
+        ("-@career + 1", -3),
+        ("min(@career, @target.career) + max(1, @debt)", 5),
+        ("(@career)d6kh3 + @vigour", 11),
+        ("(@vigour)d6kh3", 6),
+        ("(@zero)d6 + 1", 1),
+        ("(@debt)d6 + 1", 1),
+        ("@vigour - 1d6 + 2d4", 5),
+    ],
+)
+def test_a_formula_is_worked_out_as_on_paper(text, total):
+    assert work_out(text)[0] == total
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("@career >= 4 or @zero > 0 and @zero > 1", True),
+        ("(@career >= 4 or @zero > 0) and @zero > 1", False),
+        ("(@career + 1) * 2 = 10 et @vigour ≠ 3", True),
+        ("@zero > 0 and 6/@zero > 1", False),
+    ],
+)
+def test_and_binds_before_or_and_can_guard_a_division(text, holds):
+    assert work_out(text, "test")[0] == holds
+
+
+def test_random_formulas_give_the_plain_result_and_terms_that_add_up_to_it():
+    random = Random(1)
+    for _ in range(500):
+        text, value = random_sum(random, 3, dice=True)
+        if value is None:
+            assert "zero" in EN.render(refusal_of(text).message), text
+        elif abs(value) < 999_999:
+            try:
+                total, terms = work_out(text)
+            except Refusal as refusal:
+                # Dice that are divided are refused if any throw could make the divisor 0.
+                assert "zero" in EN.render(refusal.message) and "d6" in text.partition("/")[2]
+                continue
+            assert total == value == sum(term.value for term in terms), text
+            assert FR.render(Sum(tuple(terms)))
+
+
+def test_random_tests_hold_as_the_plain_comparison_does():
+    random = Random(2)
+    for _ in range(200):
+        (left, a), (right, b) = (random_sum(random, 2, dice=False) for _ in range(2))
+        sign = random.choice(list(TESTS))
+        if None not in (a, b):
+            assert work_out(f"{left} {sign} {right}", "test")[0] == TESTS[sign](a, b)
+
+
+def test_any_text_is_worked_out_or_refused_in_words():
+    random, read = Random(3), 0
+    for _ in range(4000):
+        text = "".join(random.choices(PIECES, k=random.randint(1, 7)))
+        try:
+            work_out(text, random.choice(["roll", "roll", "number", "test"]), face=1)
+            read += 1
+        except Refusal as refusal:
+            assert FR.render(refusal.message)
+            assert 0 <= (fault_position(refusal) or 0) <= len(text), text
+    assert read > 30
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("1+" * 250 + "1", "500"),
+        ("(" * 21 + "1" + ")" * 21, "20"),
+        ("min(1," * 21 + "1" + ")" * 21, "20"),
+        ("1*" * 41 + "1d6", "40"),
+        ("1001d6", "1000"),
+        ("(@career * 251)d6", "1000"),
+        ("(@career * 200)d6 + (@career * 100)d6", "1000"),
+        ("(@career)d1001", "1000"),
+        ("@career * 1000 * 1000", "999999"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_limits_hold_once_names_are_filled_in(text, limit):
+    said = EN.render(refusal_of(text).message)
+    assert limit in said.replace(",", "").replace("\u202f", "")
+
+
+def test_an_unknown_name_is_refused_with_its_place_and_the_nearest_name():
+    refusal = refusal_of("1d6 + @vigor")
+    assert fault_position(refusal) == 6
+    assert "@vigor is not known here. The nearest is @vigour." in EN.render(refusal.message)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "reason"),
+    [
+        ("1d6 > 3", "test", "no dice"),
+        ("(@career)d6", "number", "no dice"),
+        ("@career", "test", "comparison"),
+        ("(1d4)d6", "roll", "cannot itself be rolled"),
+        ("min(1)", "roll", "two numbers"),
+        ("2 + @", "roll", "name is missing"),
+    ],
+)
+def test_a_mistake_is_named(text, kind, reason):
+    assert reason in EN.render(refusal_of(text, kind).message)
+
+
+@pytest.mark.parametrize("words", [EN, FR], ids=["en", "fr"])
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+def test_every_name_is_shown_by_its_label_and_read_back(game, words):
+    fields = (ExtraField(name="luck", label="Bonne étoile"),)
+    for slot in game.slots:
+        spelling = Spelling(slot.scope, fields, words)
+        end = " > 0" if slot.scope.kind == "test" else " + 1"
+        for name, label in spelling.labels.items():
+            assert spelling.shown(f"@{name}{end}") == f"@{label}{end}"
+            assert spelling.stored(f"@{label.upper()}{end}") == f"@{name}{end}"
+        assert spelling.stored(f"@bonne etoile{end}") == f"@luck{end}"
+        for text in (slot.usual_text(game.options()), *slot.variants.values()):
+            assert spelling.stored(spelling.shown(text)) == text

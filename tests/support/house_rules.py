@@ -1,0 +1,64 @@
+"""The sample fights as a table with rules of its own would play them."""
+
+from escarmouche.core.scripts import script
+from escarmouche.core.scripts.samples import open_sample, sample_script
+
+#: Every slot of each game, changed. They read the extra field `luck`, targets and the status.
+FORMULAS = {
+    "skeranan": {
+        "initiative": "1d8 + @luck",
+        "attack": "(min(@career, 4))d6kh3 + @luck - @wounds/4 - @target.luck/2",
+        "defend": "(@dice)d4 + @score + @luck",
+        "recovery": "1d4 + @vigour",
+        "absorbed": "(@armour)d2",
+        "out": "@worst_wound >= 8 or @wounds >= 14 or @breath <= 0",
+    },
+    "klaewyss": {
+        "initiative": "1d8 + @luck",
+        "actions": "min(@attacks + 1, 3)",
+        "hit": "@stat + 2 * 1d4 + @luck",
+        "parry": "@stat + @parry + @shield + 3",
+        "damage": "@stat + @weapon.damage * @share - @target.luck",
+        "absorbed": "@defence + 1d2",
+        "out": "@hp <= @max_hp/4",
+    },
+    "cops": {
+        "melee_pool": "max(@reflexes, @build) + @attitude - @target.luck/2",
+        "shot_pool": "@coordination + @luck + @phase",
+        "needed": "@range_band + @target.luck/2",
+        "out": "@hp <= @build",
+    },
+}
+BURN = {"name": "Burning", "harm": "1d2", "rounds": 3}
+BLAST = {"name": "Blast", "roll": "1d4 + @luck", "goal": "3 + @target.luck", "condition": BURN}
+MAGIC = {
+    "counters": [
+        {"name": "Mana", "max": 3},
+        {"name": "Focus", "max": 1, "refill": "round"},
+    ],
+    "abilities": [
+        {**BLAST, "harm": "1d3 + @roll", "uses": "Mana"},
+        {"name": "Mend", "heal": "1d4", "uses": "Focus", "cost": 0},
+        {**BLAST, "name": "Hex"},
+    ],
+}
+FIRE = {
+    "name": "Fire",
+    "hazard": True,
+    "sheet": {"abilities": [{"name": "Flames", "harm": "1d3", "armour": False}]},
+}
+
+
+def open_house_sample(ruleset, words, path=None):
+    """The sample with every formula changed, abilities for all, and a hazard that joins last."""
+    sample = sample_script(ruleset, words)
+    rules = {"formulas": FORMULAS[ruleset.id], "fields": [{"name": "luck", "default": 1}]}
+    cast = [
+        {**each, "sheet": {**each["sheet"], **MAGIC, "extra": {"luck": number % 3}}}
+        for number, each in enumerate(sample.combatants)
+    ]
+    changes = {"options": {**sample.options, **rules}, "combatants": [*cast, FIRE]}
+    return script.begin(sample.patched(changes), path)
+
+
+SAMPLES = {"usual": open_sample, "house": open_house_sample}
