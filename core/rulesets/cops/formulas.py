@@ -13,8 +13,7 @@ NUMBERS = Numbers(
     weapon=("skill", "precision", "power", "stopping_power", "range", "ammo", "rate", "burst"),
     terms={
         "weapon.precision": "precision",
-        "attitude": "attitude",
-        "phase": "phase",
+        **{name: name for name in ("reflexes", "coordination", "attitude", "phase")},
         "target.attitude": "target_attitude",
     },
 )

@@ -13,7 +13,7 @@ NUMBERS = Numbers(
         "parry": lambda who, options: parry(who),
     },
     weapon_dice=("damage",),
-    terms={"initiative": "initiative", "shield": "shield"},
+    terms={name: name for name in ("initiative", "shield", "attacks", "parry")},
 )
 
 _ABSORBED = {"flat": "@defence * @parry + @armour", "per_parry": "(@defence + @armour) * @parry"}

@@ -14,7 +14,11 @@ NUMBERS = Numbers(
         "defence": lambda who, options: melee_defence(options, who).total,
     },
     weapon=("career",),
-    terms={"initiative_bonus": "bonus", "recovery_bonus": "bonus", "armour": "armour"},
+    terms={
+        **{name: name for name in ("instinct", "vigour", "mastery", "armour")},
+        "initiative_bonus": "bonus",
+        "recovery_bonus": "bonus",
+    },
 )
 
 INITIATIVE = Slot(
