@@ -12,11 +12,16 @@ from escarmouche.core.validation.models import folded, unknown
 from escarmouche.core.words.messages import Refusal, Text, say
 
 
+def taken_names(ruleset: Ruleset) -> set[str]:
+    """List the names that an extra field cannot have in this game."""
+    given = (name for slot in ruleset.slots for name in slot.scope.given)
+    return {"target", "weapon", "roll", *ruleset.numbers.own, *given}
+
+
 def check_options(ruleset: Ruleset, options: BaseOptions) -> None:
     """Refuse a field whose name is taken, or a formula that cannot be read. It names the rule."""
     slots = {slot.name: slot for slot in ruleset.slots}
-    taken = {"target", "weapon", "roll", *ruleset.numbers.own}
-    taken.update(name for slot in ruleset.slots for name in slot.scope.given)
+    taken = taken_names(ruleset)
     for index, extra in enumerate(options.fields):
         if folded(extra.name) in taken:
             reason = say("formula.field_name_taken", name=extra.name)

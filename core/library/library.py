@@ -137,12 +137,12 @@ def checked(ruleset: Ruleset, values: Mapping[str, Any]) -> Member:
 def library_holds_text(text: str) -> bool:
     """Say whether an entry of any game has exactly this text, as a name for instance."""
     query = "SELECT 1 FROM entries WHERE instr(body, ?)"
-    with suppress(sqlite3.Error), closing(connect(_library_path())) as connection:
+    with suppress(sqlite3.Error), closing(connect(library_path())) as connection:
         return bool(connection.execute(query, (json.dumps(text, ensure_ascii=False),)).fetchone())
     return False
 
 
-def _library_path() -> Path:
+def library_path() -> Path:
     return data_folder() / "library.sqlite"
 
 
@@ -198,7 +198,7 @@ class Library:
 
     def __init__(self, ruleset: Ruleset, words: Catalogue) -> None:
         self.ruleset, self.words = ruleset, words
-        self.path = _library_path()
+        self.path = library_path()
         self.trouble: Message | None = None
         self._read: tuple[object, list[Entry]] | None = None
         self._undo: list[dict[str, bytes | None]] = []
@@ -303,7 +303,7 @@ class Library:
         if not exists(self.path):
             return []
         try:
-            with self._connect() as connection:
+            with open_library(self.path) as connection:
                 return connection.execute(_SELECT_ROWS, {"game": self.ruleset.id}).fetchall()
         except Refusal as refusal:
             if refusal.reason.key != "file.damaged":
@@ -321,7 +321,7 @@ class Library:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise file_refusal(self.path.parent, error) from None
-        with self._connect() as connection, connection:
+        with open_library(self.path) as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             for key, body in change.items():
@@ -337,19 +337,21 @@ class Library:
         self._read = None
         return before
 
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        places = (str(self.path),)
-        try:
-            with closing(connect(self.path, create=True)) as connection:
-                version = connection.execute("PRAGMA user_version").fetchone()[0]
-                if version > FORMAT_VERSION:
-                    raise Refusal(say("library.newer"), places=places)
-                if not version:
-                    connection.executescript(_SCHEMA)
-                yield connection
-        except sqlite3.Error as error:
-            raise Refusal(sqlite_cause(error, self.path), places=places) from None
+
+@contextmanager
+def open_library(path: Path) -> Iterator[sqlite3.Connection]:
+    """Connect to the library, making it if need be. Any failure becomes a refusal."""
+    places = (str(path),)
+    try:
+        with closing(connect(path, create=True)) as connection:
+            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT_VERSION:
+                raise Refusal(say("library.newer"), places=places)
+            if not version:
+                connection.executescript(_SCHEMA)
+            yield connection
+    except sqlite3.Error as error:
+        raise Refusal(sqlite_cause(error, path), places=places) from None
 
 
 def _entry(ruleset: Ruleset, key: str, data: bytes | None) -> Entry | None:

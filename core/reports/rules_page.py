@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from escarmouche.core.common_rules.actions.changes import field_texts
-from escarmouche.core.fight.table_rules import own_options
+from escarmouche.core.fight.table_rules import BaseOptions, own_options
 from escarmouche.core.reports.blocks import Block
 from escarmouche.core.table.ruleset import Ruleset
-from escarmouche.core.validation.models import Model, origin_of
+from escarmouche.core.validation.models import origin_of
 from escarmouche.core.words.catalogue import Catalogue
 
-ORIGINS = ("game", "reading", "community", "house")
+ORIGINS = ("game", "reading", "community", "house", "table")
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,13 @@ class Section:
     title: str
     #: Each rule's origin and its text.
     rules: list[tuple[str, str]]
+    #: What to say under its rules, if anything.
+    remark: str = ""
 
 
-def sections(ruleset: Ruleset, options: Model | None, words: Catalogue) -> Iterator[Section]:
+def sections(ruleset: Ruleset, options: BaseOptions | None, words: Catalogue) -> Iterator[Section]:
+    if options is not None and (own := table_rules(ruleset, options, words)).rules:
+        yield own
     yield from written_sections(f"{ruleset.id}.rules.", words)
     prefix, fields = f"{ruleset.id}.option", own_options(ruleset.options)
     if options is not None and fields:
@@ -37,7 +41,21 @@ def sections(ruleset: Ruleset, options: Model | None, words: Catalogue) -> Itera
     yield from written_sections("rules.", words)
 
 
-def rules_in_force(ruleset: Ruleset, options: Model, words: Catalogue) -> Iterator[Block]:
+def table_rules(ruleset: Ruleset, options: BaseOptions, words: Catalogue) -> Section:
+    """List the table's own formulas and fields, and warn that the written rules yield to them."""
+    changed = [slot for slot in ruleset.slots if slot.is_changed(options)]
+    lines = [
+        words("formula.changed", rule=slot.title, formula=slot.worded(options)) for slot in changed
+    ]
+    lines += [
+        words("rules_page.extra_field", name=extra.title, default=extra.default)
+        for extra in options.fields
+    ]
+    remark = words("rules_page.overruled") if changed else ""
+    return Section(words("rules_page.table_rules"), [("table", line) for line in lines], remark)
+
+
+def rules_in_force(ruleset: Ruleset, options: BaseOptions, words: Catalogue) -> Iterator[Block]:
     """Make the last part of a report. The table's rules are no secret."""
     yield Block("heading", words("report.options"))
     fields = own_options(ruleset.options)
@@ -45,6 +63,13 @@ def rules_in_force(ruleset: Ruleset, options: Model, words: Catalogue) -> Iterat
     for line, field in zip(lines, fields.values(), strict=True):
         origin = words(f"origin.{origin_of(field) or 'game'}")
         yield Block("line", words("crowd.with", name=line, detail=origin))
+    own = table_rules(ruleset, options, words)
+    if own.rules:
+        yield Block("heading", own.title)
+    for origin, text in own.rules:
+        yield Block("line", words("crowd.with", name=text, detail=words(f"origin.{origin}")))
+    if own.remark:
+        yield Block("line", own.remark)
     yield Block("heading", words("report.house_rules"))
     for part in sections(ruleset, None, words):
         yield from (Block("line", text) for origin, text in part.rules if origin == "house")

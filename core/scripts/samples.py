@@ -2,10 +2,13 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from escarmouche import resources
+from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.play.engine import new_fight
 from escarmouche.core.scripts import script
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.ruleset import Ruleset
@@ -21,12 +24,25 @@ def translated(folder: str, ruleset: Ruleset, words: Catalogue) -> Any:
     return json.loads(re.sub(r'"@(\w+)', word, text))
 
 
-def sample_script(ruleset: Ruleset, words: Catalogue) -> script.Script:
+def sample_script(
+    ruleset: Ruleset, words: Catalogue, table_options: Mapping[str, Any] | None = None
+) -> script.Script:
     sample = translated("samples", ruleset, words)
-    options = {**ruleset.window_options, **sample.get("options", {})}
+    options = {**ruleset.window_options, **sample.get("options", {}), **(table_options or {})}
     return validated(script.Script, {**sample, "options": options})
 
 
-def open_sample(ruleset: Ruleset, words: Catalogue, path: Path | None = None) -> Session:
+def open_sample(
+    ruleset: Ruleset,
+    words: Catalogue,
+    path: Path | None = None,
+    table_options: Mapping[str, Any] | None = None,
+) -> Session:
     """A new fight with the sample's cast, ready for its first round."""
-    return script.begin(sample_script(ruleset, words), path)
+    return script.begin(sample_script(ruleset, words, table_options), path)
+
+
+def sample_fight(ruleset: Ruleset, words: Catalogue) -> AnyFight:
+    """Give the sample's cast as a fight that is kept nowhere."""
+    sample = sample_script(ruleset, words)
+    return new_fight(ruleset, "", sample.options, sample.combatants or ()).fight

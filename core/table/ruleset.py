@@ -17,7 +17,7 @@ from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.formulas import Numbers, Slot
 from escarmouche.core.table.public import PublicRules
-from escarmouche.core.table.stakes import Stakes, Variant
+from escarmouche.core.table.stakes import Example, Stakes, Variant
 from escarmouche.core.validation.models import Model
 from escarmouche.core.words.messages import Text
 
@@ -105,6 +105,8 @@ class Ruleset(Generic[TableT]):
     #: What its formulas and abilities can read, and the rules that a table can replace.
     numbers: Numbers = field(default_factory=lambda: Numbers("", {}))
     slots: tuple[Slot, ...] = ()
+    #: Fills in a slot's formula for an attack of the first combatant on the second.
+    example: Callable[[AnyFight, Slot, AnyCombatant, AnyCombatant], Example | None] = _nothing
     #: The sheet field that the number of an improvised combatant fills.
     main_field: str
     #: Fills in the defaults of a sheet that depend on its side.

@@ -6,7 +6,8 @@ from typing import Any
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.questions import Answer, Key
-from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.table.formulas import Filled
 from escarmouche.core.words.messages import Text
 
 
@@ -31,3 +32,13 @@ class Variant:
     command: Command
     given: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     picks: Mapping[Key, Answer] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A rule's formula as one combatant would use it in an attack, for the rules page."""
+
+    subject: AnyCombatant
+    filled: Filled
+    #: The command whose odds show the rule at work, if it is not the attacker's usual attack.
+    command: Command | None = None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
-from escarmouche.core.common_rules.actions import flow, roster
+from escarmouche.core.common_rules.actions import roster
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.state import FOES, PARTY, AnyCombatant, AnyFight
 from escarmouche.core.words.messages import Refusal, say
@@ -119,17 +119,6 @@ class Roster:
                 controller.attempt(roster.mark.command(targets=targets, values={"sheet": changes}))
 
         BandDialog(self._look, controller.ruleset, members, save, self._parent).open()
-
-    def options(self) -> None:
-        from escarmouche.gui.forms.options import OptionsDialog
-
-        controller = self._controller
-
-        def save(values: dict[str, Any]) -> None:
-            controller.attempt(flow.set_options.command(values=values))
-
-        values = controller.fight.options.model_dump()
-        OptionsDialog(self._look, controller.ruleset, values, save, self._parent).open()
 
     def _open_sheet(
         self, values: dict[str, Any], save: Callable[[dict[str, Any]], None]

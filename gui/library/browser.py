@@ -155,7 +155,9 @@ class LibraryDialog(Dialog):
                 self.search.selectAll()
             else:
                 game, title = self.library.ruleset, chosen[-1].name
-                self.fight_created.emit(create_fight(game, title, members, self.look.words))
+                with self._libraries.starting(game) as options:
+                    session = create_fight(game, title, members, self.look.words, options)
+                    self.fight_created.emit(session)
                 self.accept()
 
     def _simulate(self) -> None:
@@ -169,7 +171,8 @@ class LibraryDialog(Dialog):
                 if controller is None:
                     raise Refusal(say("simulation.no_party"))
                 members[:0] = group_of(game, controller.fight, players=True, wounds=True)
-            fight = new_fight(game, "", game.window_options, members, numbered=True).fight
+            with self._libraries.starting(game, tell_name=False) as options:
+                fight = new_fight(game, "", options, members, numbered=True).fight
             require_playable(game, fight, 1)
             self.simulation_requested.emit(game, fight, self)
 

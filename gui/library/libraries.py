@@ -1,9 +1,12 @@
 """The library of each game, opened on first use to keep the launch short."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.widgets.context import Context
 
 if TYPE_CHECKING:
@@ -34,6 +37,24 @@ class Libraries:
             self._context.notice.tell(library.trouble)
             library.trouble = None
         return library
+
+    @contextmanager
+    def starting(self, game: Ruleset, *, tell_name: bool = True) -> Iterator[Mapping[str, Any]]:
+        """Give the options of a new fight. Once the block has begun it, say whose rules it has."""
+        from escarmouche.core.library.rule_sets import RuleSets
+
+        sets, options, name, trouble = RuleSets(game), game.window_options, None, None
+        try:
+            if name := sets.name_in_use():
+                options = sets.load(name).options.model_dump(mode="json")
+        except Refusal as refusal:
+            trouble = say("rule_sets.unreadable", reason=refusal.message)
+        yield options
+        notice = self._context.notice
+        if trouble:
+            notice.tell(trouble)
+        elif name and tell_name and notice.isHidden():
+            notice.tell(say("rule_sets.started", name=name), good=True)
 
     def index(self, game: Ruleset) -> "Index":
         """Return the index of names. It has the starter sheets' names in both languages."""

@@ -1,6 +1,6 @@
 """Starting a fight, with a party and an encounter from the library."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,9 +21,15 @@ from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.widgets.context import Context
 
 
-def create_fight(game: Ruleset, title: str, members: Sequence[Member], words: Catalogue) -> Session:
+def create_fight(
+    game: Ruleset,
+    title: str,
+    members: Sequence[Member],
+    words: Catalogue,
+    options: Mapping[str, Any],
+) -> Session:
     """Create a fight in a new file of the fights folder."""
-    first = new_fight(game, title, game.window_options, members, numbered=True)
+    first = new_fight(game, title, options, members, numbered=True)
     return Session.create(game, first, new_fight_path(words.render(title_of(first.fight))))
 
 
@@ -48,7 +54,9 @@ class NewFightDialog(TitleDialog):
         for kind, editor in self.picks.items():
             members += self._groups(kind).get(editor.currentText(), ())
         try:
-            self.fight_created.emit(create_fight(game, values["title"], members, self.look.words))
+            with self._libraries.starting(game) as options:
+                session = create_fight(game, values["title"], members, self.look.words, options)
+                self.fight_created.emit(session)
         except Refusal as refusal:
             # The title is the only field here that a refusal can point at.
             raise (refusal if refusal.field == ("title",) else Refusal(refusal.message)) from None

@@ -250,7 +250,6 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
         ),
         _of(FightView, "roll", lambda view: view.tray.entry.field.setFocus(), "Ctrl+R"),
         None,
-        _of(FightView, "options", lambda view: view.roster.options()),
         WindowCommand("game_rules", keys=("F1",), when=_in_a_fight),
         _of(FightView, "odds_details", FightView.show_odds, "F3"),
         _of(FightView, "simulate", FightView.simulate, "F6"),

@@ -12,6 +12,7 @@ from escarmouche.core.storage.folders import fights_folder, file_stem, new_fight
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Refusal, say
+from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.system import file_dialogs
 from escarmouche.gui.widgets.context import Context
 
@@ -21,17 +22,17 @@ class Documents(QObject):
     #: The open fight is now kept in another file.
     moved = Signal()
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, libraries: Libraries) -> None:
         super().__init__(context.parent)
-        self._context = context
+        self._context, self._libraries = context, libraries
 
     def open_sample(self, ruleset: Ruleset) -> None:
         from escarmouche.core.scripts.samples import open_sample
 
         words = self._context.look.words
-        with self._context.notice.showing_refusals():
+        with self._context.notice.showing_refusals(), self._libraries.starting(ruleset) as options:
             path = new_fight_path(words(f"{ruleset.id}.sample.title"))
-            self.opened.emit(open_sample(ruleset, words, path))
+            self.opened.emit(open_sample(ruleset, words, path, options))
 
     def open(self) -> None:
         parent, words = self._context.parent, self._context.look.words

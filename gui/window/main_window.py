@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
@@ -31,6 +32,9 @@ from escarmouche.gui.window.start_screen import StartScreen
 from escarmouche.gui.window.unfinished_action import UnfinishedAction
 from escarmouche.gui.window.view_actions import ViewActions
 
+if TYPE_CHECKING:
+    from escarmouche.gui.rules.page import RulesPage
+
 
 class MainWindow(QMainWindow):
     """The application's window. It opens `fight`, or else the last one, or the start screen."""
@@ -47,7 +51,8 @@ class MainWindow(QMainWindow):
         self._language, self._random = language, random
         self.libraries = Libraries(context)
         self.library = LibraryActions(context, self.libraries)
-        self.documents = Documents(context)
+        self.documents = Documents(context, self.libraries)
+        self._rules_pages: dict[str, RulesPage] = {}
         self.unfinished = UnfinishedAction(context)
         #: Whether the GM has been told that closing the fight would lose its only copy.
         self._warned_of_loss = False
@@ -84,7 +89,10 @@ class MainWindow(QMainWindow):
             "quit": self.close,
             "palette": self._show_palette,
             "game_rules": lambda: self._show_rules(self.libraries.game),
-            **{f"rules_{game.id}": partial(self._show_rules, game) for game in RULESETS},
+            **{
+                f"rules_{game.id}": partial(self._show_rules, game, written=True)
+                for game in RULESETS
+            },
             **{name: partial(self._show_page, name) for name in ("keys", "manual", "about")},
         }
         for name, run in own_commands.items():
@@ -160,13 +168,18 @@ class MainWindow(QMainWindow):
         makers = {"keys": pages.keys_page, "manual": ManualPage, "about": pages.about_page}
         makers[name](self.context.look, self).show()
 
-    def _show_rules(self, game: Ruleset) -> None:
-        from escarmouche.gui.window.pages import rules_page
+    def _show_rules(self, game: Ruleset, *, written: bool = False) -> None:
+        """Open a game's rules page, or bring it forward. With `written`, it opens on the text."""
+        from escarmouche.gui.rules.page import RulesPage
 
-        controller, options = self.context.controller, game.options()
-        if controller and controller.ruleset is game:
-            options = controller.fight.options
-        rules_page(self.context.look.for_game(game.id), game, options, self).show()
+        if (page := self._rules_pages.get(game.id)) is None:
+            page = self._rules_pages[game.id] = RulesPage(self.context, game)
+            page.finished.connect(lambda: self._rules_pages.pop(game.id))
+        if written:
+            page.editor.turn_to(page.browser)
+        page.show()
+        page.raise_()
+        page.activateWindow()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
@@ -192,6 +205,10 @@ class MainWindow(QMainWindow):
         self.context.notice.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        # A rules page with changes that are not applied stays open, and says so.
+        if not all(page.close() for page in list(self._rules_pages.values())):
+            event.ignore()
+            return
         try:
             if kept := self._keep_only_copy():
                 self.context.settings.change(kept_on_quit=str(kept))
@@ -290,6 +307,8 @@ class MainWindow(QMainWindow):
 
     def _close_fight(self) -> None:
         self.unfinished.close()
+        for page in list(self._rules_pages.values()):
+            page.leave_fight()
         self.context.notice.hide()
         if controller := self.context.controller:
             controller.blockSignals(True)

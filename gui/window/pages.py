@@ -5,15 +5,10 @@ from html import escape
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from escarmouche import __version__, resources
-from escarmouche.core.reports.rules_page import ORIGINS, sections
-from escarmouche.core.table.ruleset import Ruleset
-from escarmouche.core.validation.models import Model
 from escarmouche.gui.look.look import BASE, Look
 from escarmouche.gui.widgets.controls import row
 from escarmouche.gui.widgets.dialogs import Dialog
 from escarmouche.gui.window.key_sheet import key_sheet
-
-_INKS = {"game": "good", "reading": "party", "community": "accent", "house": "other"}
 
 
 class Page(Dialog):
@@ -27,28 +22,6 @@ class Page(Dialog):
         self.setLayout(self.row)
         self.fit_to_screen(width, 760)
         self.close_on_standard_key()
-
-
-def rules_page(look: Look, ruleset: Ruleset, options: Model, parent: QWidget) -> Page:
-    words = look.words
-
-    def line(origin: str, text: str) -> str:
-        colour, tag = getattr(look.colours, _INKS[origin]), escape(words(f"origin.{origin}"))
-        width = look.px(150)
-        return (
-            f'<tr><td width="{width}" style="color:{colour}">{tag}</td><td>{escape(text)}</td></tr>'
-        )
-
-    def table(rules: list[tuple[str, str]]) -> str:
-        return f'<table cellpadding="3">{"".join(line(*rule) for rule in rules)}</table>'
-
-    parts = list(sections(ruleset, options, words))
-    used = {origin for part in parts for origin, _ in part.rules}
-    title = words("command.rules", game=words(f"{ruleset.id}.name"))
-    html = [f"<h1>{escape(title)}</h1><p>{escape(words(f'{ruleset.id}.credit'))}</p>"]
-    html.append(table([(each, words(f"origin_help.{each}")) for each in ORIGINS if each in used]))
-    html += [f"<h2>{escape(part.title)}</h2>{table(part.rules)}" for part in parts]
-    return _html_page(look, title, html, parent)
 
 
 def keys_page(look: Look, parent: QWidget) -> Page:

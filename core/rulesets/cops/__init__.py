@@ -7,6 +7,7 @@ from escarmouche.core.table.ruleset import Display, Ruleset
 from . import bar, cards, corrections, hits, injuries, odds, rounds, tactics
 from .actions import boost, count_rounds
 from .engagements import engage
+from .examples import example
 from .public import PUBLIC
 from .sheet import Sheet, complete
 from .status import Board, Options, Status, new_status
@@ -40,6 +41,7 @@ COPS = Ruleset(
     public=PUBLIC,
     numbers=formulas.NUMBERS,
     slots=formulas.SLOTS,
+    example=example,
     main_field="max_hp",
     complete=complete,
     new_status=new_status,

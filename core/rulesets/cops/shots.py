@@ -62,14 +62,16 @@ def free_turn(table: Table, form: ActorForm, name: str) -> None:
     table.require(not who.status.busy, "refused.no_action_left", who=who.ref)
 
 
+def range_band(weapon: Weapon, distance: float) -> Term:
+    """The range band is 1 under 10 m, 2 up to the weapon's range, and 3 beyond."""
+    return term("distance", 1 if distance < CLOSE else 2 if distance <= (weapon.range or 0) else 3)
+
+
 def successes_needed(
     options: Options, who: Fighter, weapon: Weapon, target: Fighter, distance: float, cover: int = 0
 ) -> Total:
-    """The range band is 1 under 10 m, 2 up to the weapon's range, and 3 beyond.
-
-    Our ruling: cover is then added. A negative one still leaves 1 success to get.
-    """
-    band = term("distance", 1 if distance < CLOSE else 2 if distance <= (weapon.range or 0) else 3)
+    """Our ruling: cover is added to the rule. A negative one still leaves 1 success to get."""
+    band = range_band(weapon, distance)
     needed = formulas.NEEDED.fill(options, who, target, weapon, range_band=band).result()
     return Total(needed, term("cover", max(cover, min(0, 1 - needed.total))))
 

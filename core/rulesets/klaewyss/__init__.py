@@ -5,6 +5,7 @@ from escarmouche.core.table.action import by_name
 from escarmouche.core.table.ruleset import Display, Ruleset
 
 from . import arms, bar, cards, corrections, odds, positions, rounds, tactics, volley, wounds
+from .examples import example
 from .public import PUBLIC
 from .sheet import Sheet
 from .status import Board, Options, Status
@@ -30,6 +31,7 @@ KLAEWYSS = Ruleset(
     public=PUBLIC,
     numbers=formulas.NUMBERS,
     slots=formulas.SLOTS,
+    example=example,
     main_field="max_hp",
     new_status=lambda sheet: Status(
         hp=sheet.max_hp, actions_left=sheet.attacks, magic_left=sheet.magic_attacks

@@ -8,6 +8,7 @@ from escarmouche.core.table.ruleset import Display, Ruleset
 from . import bar, cards, corrections, odds, rounds, tactics, wounds
 from .actions import TURN_ACTIONS
 from .declarations import declare, undeclare
+from .examples import example
 from .public import PUBLIC
 from .sheet import WOUND_OPTIONS, Sheet
 from .status import Options, Status
@@ -34,6 +35,7 @@ SKERANAN = Ruleset(
     public=PUBLIC,
     numbers=formulas.NUMBERS,
     slots=formulas.SLOTS,
+    example=example,
     main_field="max_breath",
     new_status=lambda sheet: Status(breath=sheet.max_breath),
     carried=lambda fight, who: who.status.model_dump(

@@ -89,10 +89,11 @@ def test_an_unchanged_sheet_makes_no_step(gm):
 
 
 def test_options_change_mid_fight_as_a_step(gm):
-    dialog = gm.menu("fight", "Options and rulings…").dialog
-    gm.fill(dialog.record.editors["roll_dice"], "9").press("Return")
-    assert gm.dialog is dialog
-    gm.fill(dialog.record.editors["roll_dice"], "4").press("Return")
+    dialog = gm.menu("fight", "Rules and options…").dialog
+    dialog.editor.turn_to(dialog.editor.options)
+    gm.fill(dialog.editor.options.editors["roll_dice"], "9").press("Return")
+    assert dialog.message.text().startswith("Dice in a roll: ")
+    gm.fill(dialog.editor.options.editors["roll_dice"], "4").press("Return")
     assert gm.log[-1] == "The GM changes the options.\nDice in a roll: 3 → 4"
 
 

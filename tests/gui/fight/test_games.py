@@ -188,7 +188,8 @@ def test_every_sheet_goes_through_its_editor_unchanged(launch, game):
     gm.click(gm.view.samples[game])
     for name in list(gm.state["combatants"])[:6]:
         assert gm.target(name).press("Ctrl+I", "Return").dialog is None
-    assert gm.menu("fight", "Options and rulings…").press("Return").dialog is None
+    page = gm.menu("fight", "Rules and options…").dialog
+    assert gm.click(page.apply_button).click(page.close_button).dialog is None
     assert gm.log == []
 
 

@@ -1,0 +1,1 @@
+"""The rules page, where a table reads and changes its rules."""

@@ -1,0 +1,137 @@
+"""The form of a table's extra fields. The GM types a label, and the script name is made from it."""
+
+import re
+from collections.abc import Collection
+from itertools import count
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from escarmouche.core.common_rules.rule_checks import taken_names
+from escarmouche.core.fight.table_rules import FIELD_LIMIT, ExtraField
+from escarmouche.core.table.formulas import Fields, Scope
+from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.table.spelling import Spelling
+from escarmouche.core.validation.models import NAME_LIMIT, folded, tidy
+from escarmouche.gui.forms.value_editors import TextEditor, WholeEditor
+from escarmouche.gui.look.look import BASE, SMALL, Look
+from escarmouche.gui.widgets.controls import Button, Label, Paragraph, append, column, row
+
+
+def script_name(label: str, taken: Collection[str]) -> str:
+    stem = "_".join(re.findall(r"[a-z0-9]+", folded(label)))[:30]
+    if not stem[:1].isalpha():
+        stem = f"field_{stem}".rstrip("_")
+    names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+class FieldLine(QWidget):
+    """One extra field. Its `name` is set once its first label is typed, and never changes."""
+
+    def __init__(self, look: Look, extra: ExtraField | None) -> None:
+        super().__init__()
+        words = look.words
+        self.name = extra.name if extra else ""
+        self.label, self.default = TextEditor(extra.label if extra else ""), WholeEditor()
+        self.label.setMaxLength(NAME_LIMIT)
+        self.label.setPlaceholderText(self.name or words("rules_page.field_example"))
+        self.label.setAccessibleName(words("rules_page.field_label"))
+        self.default.put(extra.default if extra else 0)
+        self.default.setAccessibleName(words("rules_page.field_default"))
+        self.default.setMaximumWidth(self.default.sizeHint().width())
+        self.spelling = Label(look, "", "muted", SMALL)
+        self.spelling.setFixedWidth(look.px(110))
+        self.remove = Button(look, words("rules_page.remove"), kind="flat")
+        caption = Label(look, words("rules_page.field_default"), "muted", SMALL)
+        self.setLayout(
+            row(look, (self.label, 1), caption, self.default, self.spelling, self.remove)
+        )
+
+
+class FieldsForm(QWidget):
+    edited = Signal()
+
+    def __init__(self, look: Look, ruleset: Ruleset) -> None:
+        super().__init__()
+        self._look, self._ruleset = look, ruleset
+        words = look.words
+        self.lines: list[FieldLine] = []
+        self._column = column(None, gap=look.px(4), margin=0)
+        self.add = Button(look, words("rules_page.add_field"), self._add_blank)
+        title = Label(look, words("rules_page.fields"), size=BASE + 4, bold=True)
+        layout = column(self, title, gap=look.px(8), margin=0)
+        append(layout, Paragraph(look, words("rules_page.fields_help")), self._column)
+        append(layout, row(look, self.add, None), None)
+
+    @property
+    def filled_lines(self) -> list[FieldLine]:
+        return [line for line in self.lines if line.name or line.label.text().strip()]
+
+    def values(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": self._name_of(line),
+                "label": tidy(line.label.text()),
+                "default": line.default.value() or 0,
+            }
+            for line in self.filled_lines
+        ]
+
+    def named(self) -> Fields:
+        """List the fields for formulas to name, even while a default cannot be read."""
+        return tuple(ExtraField(name=each["name"], label=each["label"]) for each in self.values())
+
+    def put(self, fields: Fields) -> None:
+        for line in list(self.lines):
+            self._drop(line)
+        for extra in fields:
+            self._add(extra)
+        self._refresh()
+
+    def _name_of(self, line: FieldLine) -> str:
+        taken = {*taken_names(self._ruleset), *(folded(each.name) for each in self.lines)}
+        return line.name or script_name(line.label.text(), taken)
+
+    def _add(self, extra: ExtraField | None) -> FieldLine:
+        line = FieldLine(self._look, extra)
+        self.lines.append(line)
+        self._column.addWidget(line)
+        line.label.textEdited.connect(self._follow_edit)
+        line.default.textEdited.connect(self._follow_edit)
+        line.label.editingFinished.connect(self.fix_names)
+        line.remove.clicked.connect(lambda: self._remove(line))
+        return line
+
+    def fix_names(self) -> None:
+        """Give each new field its name for good, since formulas and sheets may now use it."""
+        for line in self.filled_lines:
+            line.name = self._name_of(line)
+
+    def _add_blank(self) -> None:
+        self.fix_names()
+        line = self._add(None)
+        line.show()
+        line.label.setFocus()
+        self._refresh()
+
+    def _remove(self, line: FieldLine) -> None:
+        self._drop(line)
+        self._follow_edit()
+
+    def _drop(self, line: FieldLine) -> None:
+        self.lines.remove(line)
+        line.hide()
+        line.deleteLater()
+
+    def _follow_edit(self) -> None:
+        self._refresh()
+        self.edited.emit()
+
+    def _refresh(self) -> None:
+        self.add.setEnabled(len(self.lines) < FIELD_LIMIT)
+        fields, scope = self.named(), Scope(self._ruleset.numbers, "number")
+        labels = Spelling(scope, fields, self._look.words).labels
+        for line, extra in zip(self.filled_lines, fields, strict=True):
+            line.spelling.show_text(f"@{labels[extra.name]}")

@@ -1,0 +1,112 @@
+"""The form of one rule that is a formula: its text, whose it is, its variants and its reset."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from escarmouche.core.fight.table_rules import BaseOptions
+from escarmouche.core.table.formulas import Fields, Slot
+from escarmouche.core.table.spelling import Spelling
+from escarmouche.gui.forms.formula_field import FormulaField
+from escarmouche.gui.look.look import BASE, SMALL, Look
+from escarmouche.gui.widgets.controls import Button, Label, Paragraph, append, column, row
+
+#: The colour in which each origin of a rule is written.
+ORIGIN_INKS = {
+    "game": "good",
+    "reading": "party",
+    "community": "muted",
+    "house": "other",
+    "table": "accent",
+}
+
+
+class SlotForm(QWidget):
+    edited = Signal()
+
+    def __init__(self, look: Look, slot: Slot) -> None:
+        super().__init__()
+        self._look, self.slot = look, slot
+        words, key = look.words, f"{slot.scope.numbers.game}.slot.{slot.name}"
+        self._usual = ""
+        self._fields: Fields = ()
+        self.origin = Label(look, "", size=SMALL)
+        self.field = FormulaField(look, slot.scope, ())
+        self.field.setAccessibleName(words.render(slot.title))
+        self.field.line.setFont(look.font(BASE + 2))
+        self.field.edited.connect(self._follow_edit)
+        self.setFocusProxy(self.field)
+        self.reset = Button(look, words("rules_page.reset"), lambda: self._pick(self._usual))
+        self._usual_line = Paragraph(look, "", "muted", SMALL)
+        self.variants = {
+            name: Button(look, words(f"{key}.{name}"), partial(self._pick, text))
+            for name, text in slot.variants.items()
+        }
+        title = Label(look, words.render(slot.title), size=BASE + 4, bold=True)
+        layout = column(self, gap=look.px(6), margin=0)
+        append(layout, row(look, title, self.origin, None, gap=10))
+        append(layout, Paragraph(look, words(f"{key}.help")), self.field)
+        append(layout, Paragraph(look, words(f"rules_page.hint.{slot.scope.kind}"), "muted", SMALL))
+        layout.addSpacing(look.px(8))
+        self._variant_lines = {name: Label(look, "", "muted", SMALL) for name in slot.variants}
+        if slot.variants:
+            append(layout, Label(look, words("rules_page.variants"), bold=True))
+        for name, button in self.variants.items():
+            append(layout, row(look, button, None), self._variant_lines[name])
+        layout.addSpacing(look.px(8))
+        append(layout, row(look, self.reset, None), self._usual_line, None)
+
+    @property
+    def formula(self) -> str | None:
+        """The table's own formula. None stands for the usual rule, as does an empty field."""
+        text = self.field.value()
+        return None if not text or _same(text, self._usual) else text
+
+    @property
+    def origin_name(self) -> str:
+        return "table" if self.formula else self.slot.origin
+
+    def put(self, options: BaseOptions) -> None:
+        self.follow(options, options.fields)
+        self.field.put(self.slot.text(options))
+        self._refresh()
+
+    def follow(self, options: BaseOptions, fields: Fields) -> None:
+        """Keep up with the extra fields, and with an option that changes the usual formula."""
+        was_usual, usual = self.formula is None, self.slot.usual_text(options)
+        if fields != self._fields:
+            self._fields = fields
+            self.field.set_fields(fields)
+        if usual != self._usual:
+            self._usual = usual
+            if was_usual:
+                self.field.put(usual)
+        self._refresh()
+
+    def _pick(self, text: str) -> None:
+        self.field.put(text)
+        self._follow_edit()
+
+    def _follow_edit(self) -> None:
+        self._refresh()
+        self.edited.emit()
+
+    def _refresh(self) -> None:
+        words, formula = self._look.words, self.formula
+        spelling = Spelling(self.slot.scope, self._fields, words)
+        self.origin.show_text(words(f"origin.{self.origin_name}"), ORIGIN_INKS[self.origin_name])
+        self.origin.updateGeometry()
+        self.field.line.setPlaceholderText(spelling.shown(self._usual))
+        self.reset.setEnabled(self.field.value() != self._usual)
+        origin = words(f"origin.{self.slot.origin}")
+        usual = words("crowd.with", name=spelling.shown(self._usual), detail=origin)
+        self._usual_line.show_text(usual)
+        for name, button in self.variants.items():
+            text = self.slot.variants[name]
+            button.present(button.label, kind="chosen" if _same(formula or "", text) else "normal")
+            self._variant_lines[name].show_text(spelling.shown(text))
+
+
+def _same(first: str, second: str) -> bool:
+    return first.replace(" ", "") == second.replace(" ", "")
