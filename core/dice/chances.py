@@ -41,6 +41,12 @@ def outcomes(dice: Expression, *, faces: bool) -> tuple[tuple[Outcome, float], .
     return tuple(_hands_of_each_pool(dice))
 
 
+def hand_count(dice: Expression, *, faces: bool) -> int:
+    """Count the sets of faces that `outcomes` goes through one by one."""
+    listed = (pool for pool in dice.pools if faces or pool.select)
+    return prod(comb(pool.count + len(pool.faces) - 1, pool.count) for pool in listed)
+
+
 def combined(first: Chances, second: Chances, operation: Callable[[int, int], int]) -> Chances:
     if len(first) * len(second) > _MOST_WORK:
         raise TooMany

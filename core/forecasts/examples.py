@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
 
-from escarmouche.core.dice.chances import TooMany, outcomes
+from escarmouche.core.dice.chances import TooMany, hand_count, outcomes
 from escarmouche.core.fight.state import FOES, PARTY, AnyCombatant, AnyFight, Combatant, Fight, Turn
 from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.forecasts.odds import AS_CHOSEN, odds_of
@@ -17,8 +17,8 @@ from escarmouche.core.words.messages import Refusal, Text, say
 
 #: The same dice fall before and after, so that only the rule makes the difference.
 _SEED = 7
-#: Listing the totals of more dice than this cannot be paused, and would hold the window up.
-_MOST_DICE_IN_SPREAD, _MOST_SIDES_IN_SPREAD = 10, 80
+#: Listing a roll's outcomes cannot be paused. Past these, it would hold the window up.
+_MOST_HANDS, _MOST_SIDES = 1500, 120
 
 
 def likely_pair(
@@ -57,7 +57,7 @@ def example_lines(
             parts = _breakdown(slot, example, words)
             yield "\n".join(words.render(part, duel.name_of) for part in parts)
         command = (example and example.command) or ruleset.usual_attack(duel, who, foe)
-        odds = command and odds_of(ruleset, duel, Variant(AS_CHOSEN, command), tick)
+        odds = command and odds_of(ruleset, duel, Variant(AS_CHOSEN, command), tick, _MOST_HANDS)
         if odds and target in odds.risks:
             key = "example.odds" if odds.exact else "example.odds_sampled"
             yield words(key, who=who.name, target=foe.name, risk=odds.risks[target].text(words))
@@ -96,7 +96,7 @@ def _breakdown(slot: Slot, example: Example, words: Catalogue) -> Iterator[Text]
     rolled = filled.result(dice.roll(Random(_SEED)))
     yield say("example.roll", who=who, dice=dice.text, total=rolled.breakdown)
     sides = sum(pool.count * len(pool.faces) for pool in dice.pools)
-    if dice.count > _MOST_DICE_IN_SPREAD or sides > _MOST_SIDES_IN_SPREAD:
+    if sides > _MOST_SIDES or hand_count(dice, faces=False) > _MOST_HANDS:
         return
     with suppress(TooMany):
         totals = [(filled.result(each).total, p) for each, p in outcomes(dice, faces=False)]

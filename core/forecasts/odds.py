@@ -52,10 +52,14 @@ class Odds:
 
 
 def odds_of(
-    ruleset: Ruleset, fight: AnyFight, variant: Variant, tick: Callable[[], None] = lambda: None
+    ruleset: Ruleset,
+    fight: AnyFight,
+    variant: Variant,
+    tick: Callable[[], None] = lambda: None,
+    most_hands: int | None = None,
 ) -> Odds | None:
     """Run the real action over all its dice. None means that it has no odds."""
-    table = Explorer(ruleset, fight, variant.picks, tick)
+    table = Explorer(ruleset, fight, variant.picks, tick, most_hands)
     for who, values in variant.given.items():
         table.change_part(table.fight[who], "status", dict(values))
     if (stakes := ruleset.stakes(table.fight, variant.command)) is None:

@@ -9,7 +9,7 @@ from math import prod
 from random import Random
 from typing import Any, Self, TypeAlias, TypeVar
 
-from escarmouche.core.dice.chances import TooMany, outcomes
+from escarmouche.core.dice.chances import TooMany, hand_count, outcomes
 from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.fight.events import Strike
 from escarmouche.core.fight.questions import Answer, Choice, Key, Roll
@@ -76,6 +76,7 @@ class Explorer(SilentTable):
     """A table that enumerates the dice outcomes of a rule.
 
     Given answers are fixed; other choices use their default. `tick` is called between two runs.
+    A roll with more than `most_hands` sets of faces is sampled, as listing them cannot be paused.
     """
 
     def __init__(
@@ -84,12 +85,14 @@ class Explorer(SilentTable):
         fight: AnyFight,
         given: Mapping[Key, Answer],
         tick: Callable[[], None],
+        most_hands: int | None = None,
     ) -> None:
         # The caller has already had the command refused if it should be.
         super().__init__(ruleset, fight, Random(0), force=True)
         self.exact = True
         self.used: set[Key] = set()
         self._given, self._tick = given, tick
+        self._most_hands = most_hands
         self._given_kinds = set(map(_kind_of, given))
         self._given_met = 0
         #: The path being followed, or None while sampling.
@@ -121,7 +124,10 @@ class Explorer(SilentTable):
         if (walk := self._walk) is None:
             return super().roll(roll)
         if walk.depth == len(walk.forks):
-            walk.add_fork(outcomes(roll.dice, faces=roll.reads == "faces"))
+            faces = roll.reads == "faces"
+            if self._most_hands and hand_count(roll.dice, faces=faces) > self._most_hands:
+                raise TooMany
+            walk.add_fork(outcomes(roll.dice, faces=faces))
         outcome: Outcome = walk.follow()
         return outcome
 

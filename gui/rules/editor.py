@@ -86,7 +86,8 @@ class RulesEditor(QWidget):
 
     def point_at(self, refusal: Refusal) -> str:
         """Go to the field that a refusal names, and return the reason after that field's name."""
-        words, widget = self._look.words, None
+        words = self._look.words
+        widget: QWidget | None = None
         match tuple(refusal.field[1:] if refusal.field[:1] == ("values",) else refusal.field):
             case ("formulas", str(name), *_):
                 self.turn_to(self.slots[name])

@@ -51,7 +51,8 @@ class SavedSets(QWidget):
         self._deleted: RuleSet | None = None
         #: The saved set that the page shows, which applying may replace without a word.
         self._source: str | None = None
-        self.keep = QCheckBox(words("rule_sets.keep"), checked=True)
+        self.keep = QCheckBox(words("rule_sets.keep"))
+        self.keep.setChecked(True)
         self.name = line_edit(look, words("rule_sets.name"))
         self.name.setMaxLength(NAME_LIMIT)
         self.name.setFixedWidth(look.px(180))

@@ -174,7 +174,7 @@ class MainWindow(QMainWindow):
 
         if (page := self._rules_pages.get(game.id)) is None:
             page = self._rules_pages[game.id] = RulesPage(self.context, game)
-            page.finished.connect(lambda: self._rules_pages.pop(game.id))
+            page.finished.connect(lambda: self._rules_pages.pop(game.id, None))
         if written:
             page.editor.turn_to(page.browser)
         page.show()

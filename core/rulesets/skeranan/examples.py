@@ -20,7 +20,7 @@ def example(fight: Scene, slot: Slot, who: Fighter, target: Fighter) -> Example:
     if slot is formulas.DEFEND:
         career = rolls.career(target, None)
         filled = slot.fill(options, target, dice=dice, score=career, career=career)
-        return Example(target, filled, defend.command(actor=target.id))
+        return Example(target, filled, defend.command_from({"actor": target.id}))
     if slot is formulas.ABSORBED:
         armour = term("armour", target.sheet.armour_against(weapon.wound))
         return Example(target, slot.fill(options, target, armour=armour))

@@ -39,3 +39,9 @@ def test_a_formula_that_divides_by_zero_is_explained():
     (line,) = lines(game, sample_fight(game, EN), game.slots[1], attack="3d6 + 4/@wounds")
     assert "Attack roll" in line
     assert "divides by zero" in line
+
+
+def test_a_pool_too_large_to_list_at_once_is_estimated_and_says_so():
+    game = ruleset_named("skeranan")
+    odds = lines(game, sample_fight(game, EN), game.slots[1], attack="20d6")[-1]
+    assert odds.endswith("(estimate)")

@@ -1,6 +1,6 @@
 import pytest
 
-from escarmouche.core.reports.blocks import as_text
+from escarmouche.core.reports.export import as_text
 from escarmouche.core.reports.report import Edition, report
 from escarmouche.core.words.catalogue import catalogue
 from support.scripted import fighter
@@ -12,7 +12,8 @@ def test_a_report_lists_the_tables_formulas_and_fields_in_the_readers_words(play
         "formulas": {"attack": "(@career)d6kh3 + @luck"},
         "fields": [{"name": "luck", "label": "Chance", "default": 1}],
     }
-    fight = play("skeranan", fighter("Ana", "party"), fighter("Orc"), options=options)
+    fight = play("skeranan", fighter("Ana", "party"), fighter("Orc"))
+    fight("options", values=options)
     blocks = report(fight.session.history, catalogue("fr"), Edition(players=players))
     text = " ".join(as_text(blocks).split())
     assert "Jet d’attaque : (@Carrière)d6kh3 + @Chance (règle maison)" in text
