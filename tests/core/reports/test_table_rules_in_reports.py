@@ -12,7 +12,7 @@ def test_a_report_lists_the_tables_formulas_and_fields_in_the_readers_words(play
         "formulas": {"attack": "(@career)d6kh3 + @luck"},
         "fields": [{"name": "luck", "label": "Chance", "default": 1}],
     }
-    fight = play("skeranan", fighter("Ana", "party"), fighter("Orc"))
+    fight = play("skeranan", fighter("Ana", "party", max_breath=12))
     fight("options", values=options)
     blocks = report(fight.session.history, catalogue("fr"), Edition(players=players))
     text = " ".join(as_text(blocks).split())
