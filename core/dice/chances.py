@@ -114,7 +114,8 @@ def _hands(pool: Pool) -> list[tuple[Outcome, float]]:
     hands = []
     for hand in combinations_with_replacement(pool.faces, pool.count):
         orders = most_orders // prod(map(factorial, Counter(hand).values()))
-        hands.append((dice.read(hand), orders * prod(weights[face] for face in hand) / every))
+        outcome = pool.plain_outcome(hand) if pool.is_plain else dice.read(hand)
+        hands.append((outcome, orders * prod(weights[face] for face in hand) / every))
     return hands
 
 

@@ -68,6 +68,15 @@ class Pool:
     def faces(self) -> range:
         return faces_of(self.sides)
 
+    @property
+    def is_plain(self) -> bool:
+        """Say whether its total is just the sum of its dice."""
+        return not (self.explodes or self.select or self.success or self.reroll)
+
+    def plain_outcome(self, faces: Sequence[int]) -> Outcome:
+        """Read the faces of a plain pool. Odds and simulations do this by the million."""
+        return Outcome(sum(faces), tuple([_plain_die(self.sides, face) for face in faces]))
+
 
 @dataclass(frozen=True, slots=True)
 class Operation:
@@ -125,14 +134,8 @@ class Expression:
 
     def roll(self, random: Random) -> Outcome:
         pool = self.root
-        # Simulations roll plain dice by the million, so these take a shorter way.
-        if (
-            isinstance(pool, Pool)
-            and pool.sides != FATE
-            and not (pool.explodes or pool.select or pool.success or pool.reroll)
-        ):
-            faces = [random.randrange(pool.sides) + 1 for _ in range(pool.count)]
-            return Outcome(sum(faces), tuple([_plain_die(pool.sides, face) for face in faces]))
+        if isinstance(pool, Pool) and pool.is_plain and pool.sides != FATE:
+            return pool.plain_outcome([random.randrange(pool.sides) + 1 for _ in range(pool.count)])
         return self._throw(lambda pool: random.choice(pool.faces))
 
     def read(self, faces: Sequence[int]) -> Outcome:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal, TypeAlias
 
@@ -64,6 +64,8 @@ class Vocabulary:
     spellings: Mapping[str, str]
     #: The script names that stand for dice.
     dice: Collection[str] = ()
+    #: How to write a script name when suggesting it, if not as it is.
+    labels: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -229,10 +231,12 @@ class _FormulaParser(Parser[_Own]):
             raise self.fault(first - 1, "formula.no_name")
         if self.vocabulary is None:
             return typed[0], typed.end()
-        spellings = {folded(spelling): spelling for spelling in self.vocabulary.spellings}
-        nearest = get_close_matches(folded(typed[0]), spellings, n=1, cutoff=0)
+        name = self.names[get_close_matches(folded(typed[0]), self.names, n=1, cutoff=0)[0]]
         raise self.fault(
-            first - 1, "formula.unknown_name", name=shown(typed[0]), nearest=spellings[nearest[0]]
+            first - 1,
+            "formula.unknown_name",
+            name=shown(typed[0]),
+            nearest=self.vocabulary.labels.get(name, name),
         )
 
     def require_dice_allowed(self, position: int) -> None:

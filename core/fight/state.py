@@ -184,7 +184,14 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
 
     @property
     def decided(self) -> bool:
-        return len({who.profile.side for who in self.fighting}) < 2
+        """Say whether fewer than two sides are left. A simulation asks this at every turn."""
+        first_side = None
+        for who in self.combatants.values():
+            if not (who.status.out or who.profile.reserve or who.profile.hazard):
+                if first_side not in (None, who.profile.side):
+                    return False
+                first_side = who.profile.side
+        return True
 
     def is_surprised(self, who: Combatant[SheetT, StatusT]) -> bool:
         """Our ruling: the surprised lose their turn in round 1."""

@@ -44,9 +44,10 @@ def _shaped(kind: Kind) -> AfterValidator:
 
 
 def _field_name(text: str) -> str:
+    """Formulas read names in any case, so a field's is kept in lower case."""
     if not _FIELD_NAME.fullmatch(text):
         raise Refusal(say("formula.bad_field_name", name=shown(text)))
-    return text
+    return text.lower()
 
 
 FormulaText = Annotated[

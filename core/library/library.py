@@ -173,7 +173,9 @@ def describe(entry: Entry, ruleset: Ruleset, words: Catalogue) -> str:
         sheet = validated(ruleset.sheet, entry.members[0]["sheet"])
     except Refusal as refusal:
         return words.render(refusal.message)
-    return " · ".join(map(words.render, ruleset.display.summary(sheet)))
+    is_hazard = entry.members[0].get("hazard")
+    figures = (say("hazard.name"),) if is_hazard else ruleset.display.summary(sheet)
+    return " · ".join(map(words.render, (*figures, *(each.name for each in sheet.abilities))))
 
 
 def starters(ruleset: Ruleset, words: Catalogue) -> list[Entry]:

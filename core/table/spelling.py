@@ -23,7 +23,9 @@ class Spelling:
             self.labels[each.name] = label if is_free else each.name
         spellings = {name: name for name in self.labels}
         spellings |= {label: name for name, label in self.labels.items()}
-        self._vocabulary = Vocabulary(spellings, [each.name for each in known if each.dice])
+        self._vocabulary = Vocabulary(
+            spellings, [each.name for each in known if each.dice], self.labels
+        )
 
     def stored(self, typed: str) -> str:
         """Give what the GM typed with script names, or refuse it with the place in his text."""

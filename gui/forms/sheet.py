@@ -27,7 +27,7 @@ _FLAGS = ("player", "real_dice", "hidden", "surprised", "reserve")
 class SheetDialog(FormDialog):
     """`values` are a member's. With `tags` among them, it edits a sheet of the library.
 
-    `fields` are those of the fight's rules. Without them, the sheet is for any table.
+    `fields` are those of the table's rules. A sheet for `any_table` may also hold others.
     """
 
     def __init__(
@@ -38,7 +38,9 @@ class SheetDialog(FormDialog):
         values: Mapping[str, Any],
         save: Save,
         parent: QWidget,
-        fields: Fields | None = None,
+        fields: Fields = (),
+        *,
+        any_table: bool = False,
     ) -> None:
         words, shelved = look.words, "tags" in values
         title = words("form.edit_combatant" if "sheet" in values else "form.new_combatant")
@@ -70,10 +72,10 @@ class SheetDialog(FormDialog):
             editor.setAccessibleName(words(f"profile.{name}.label"))
             editor.put(values.get(name))
         self.message = Paragraph(look, "", "bad", SMALL)
-        held = tuple(ExtraField(name=name) for name in values.get("sheet", {}).get("extra", ()))
-        self.sheet = SheetForm(
-            look, ruleset, held if fields is None else fields, any_table=fields is None
-        )
+        if any_table:
+            known, held = {each.name for each in fields}, values.get("sheet", {}).get("extra", ())
+            fields = (*fields, *(ExtraField(name=name) for name in held if name not in known))
+        self.sheet = SheetForm(look, ruleset, fields, any_table=any_table)
         self.notes = QPlainTextEdit(values.get("notes", ""), tabChangesFocus=True)
         self.notes.setAccessibleName(words("profile.notes.label"))
         self.notes.setPlaceholderText(words("profile.notes.label"))

@@ -44,7 +44,9 @@ def edit_entry(
     tags = old.tags if old and old.starter is None else ()
     if kind == "sheet":
         values = {"name": "", **(old.members[0] if old else {}), "tags": tags}
-        dialog = SheetDialog(look, game, (), values, save, parent)
+        dialog = SheetDialog(
+            look, game, (), values, save, parent, libraries.fields(game), any_table=True
+        )
         send_players_to_party(dialog)
         dialog.open()
     else:
@@ -67,6 +69,7 @@ class GroupDialog(TitleDialog):
         words = look.words
         super().__init__(look, words(f"form.{entry.kind}"), entry.name, save, parent)
         self._libraries, self._ruleset, self._kind = libraries, game, entry.kind
+        self._fields = libraries.fields(game)
         self._members: list[Member] = list(entry.members)
         self.tags = TextEditor(", ".join(entry.tags))
         self.add_field(words("form.tags"), self.tags)
@@ -100,7 +103,10 @@ class GroupDialog(TitleDialog):
                 self._members[number] = checked(self._ruleset, {**self._members[number], **values})
                 self._show()
 
-            SheetDialog(self.look, self._ruleset, (), self._members[number], save, self).open()
+            game, values = self._ruleset, self._members[number]
+            SheetDialog(
+                self.look, game, (), values, save, self, self._fields, any_table=True
+            ).open()
 
     def _remove(self) -> None:
         for number in reversed(self.list.chosen):

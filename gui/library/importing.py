@@ -120,11 +120,7 @@ class ImportDialog(Dialog):
             super().accept()
 
     def _columns_of(self, game: Ruleset) -> Columns:
-        """List a game's columns, with the fields of the open fight if it is of that game."""
-        controller = self._context.controller
-        if controller and controller.ruleset is game:
-            return Columns(game, controller.fight.options.fields)
-        return Columns(game)
+        return Columns(game, self._libraries.fields(game))
 
     def _find_game(self) -> None:
         """If the header is not this game's, offer the game that it fits best."""

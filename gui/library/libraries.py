@@ -1,10 +1,11 @@
 """The library of each game, opened on first use to keep the launch short."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.table.formulas import Fields
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.widgets.context import Context
@@ -55,6 +56,18 @@ class Libraries:
             notice.tell(trouble)
         elif name and tell_name and notice.isHidden():
             notice.tell(say("rule_sets.started", name=name), good=True)
+
+    def fields(self, game: Ruleset) -> Fields:
+        """List the table's extra fields: those of the open fight, or else of its saved rules."""
+        from escarmouche.core.library.rule_sets import RuleSets
+
+        controller, sets = self._context.controller, RuleSets(game)
+        if controller and controller.ruleset is game:
+            return tuple(controller.fight.options.fields)
+        with suppress(Refusal):
+            if name := sets.name_in_use():
+                return sets.load(name).options.fields
+        return ()
 
     def index(self, game: Ruleset) -> "Index":
         """Return the index of names. It has the starter sheets' names in both languages."""

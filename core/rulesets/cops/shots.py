@@ -136,9 +136,16 @@ def shoot(table: Table, form: Shoot) -> None:
         table.options, who, weapon, target, point_blank, extra, successes=form.successes
     )
     pool = pools.prepare(table, who, pool)
-    change(table, who, shots=who.status.shots + 1, stunned=False, last_firearm=weapon.name)
-    change(table, who, last_target=target.id, last_distance=form.distance)
-    change(table, who, last_difficulty=form.difficulty)
+    change(
+        table,
+        who,
+        shots=who.status.shots + 1,
+        stunned=False,
+        last_firearm=weapon.name,
+        last_target=target.id,
+        last_distance=form.distance,
+        last_difficulty=form.difficulty,
+    )
     needed = successes_needed(table.options, who, weapon, target, form.distance, form.difficulty)
     useful = range(needed.total, needed.total + bullets)
     rolled = pools.roll(table, who, "shot", pool, goal=partial(pools.needs, needed.total))

@@ -17,6 +17,7 @@ from escarmouche.core.common_rules.card import (
     track_line,
 )
 from escarmouche.core.common_rules.initiative import initiative_rows
+from escarmouche.core.common_rules.roll_bonus import is_dice_plus_bonus
 from escarmouche.core.fight.display import Badge, Card, OrderRow, Stat, Switch, Track
 from escarmouche.core.rulesets.klaewyss.defence import attack_formula, parry_formula
 from escarmouche.core.rulesets.klaewyss.sheet import STATS
@@ -110,30 +111,32 @@ def _stats(fight: Scene, who: Fighter) -> tuple[Stat, ...]:
     # A table's formula that cannot be worked out is refused in play, and has no figure here.
     with suppress(FormulaFault):
         rolls += _next_attack(fight, who)
-        rolls.append(_next_parry(fight, who))
+        rolls += _next_parry(fight, who)
     for_play = (replace(each, passing=True) for each in (*rolls, movement))
     return *for_play, *protection, _next_dodge(who)
 
 
-def _next_attack(fight: Scene, who: Fighter) -> tuple[Stat, Stat]:
+def _next_attack(fight: Scene, who: Fighter) -> Iterator[Stat]:
     """Show the weapon in hand, and what he adds to his die when he attacks with it."""
     weapon = WEAPONS.used_by(who)
-    formula = attack_formula(fight.options, who, weapon, arms.usual_stat(who, weapon))
-    bonus = attack_total(who, formula)
-    value = say("klaewyss.card.bonus", bonus=bonus.total)
-    breakdown = say("klaewyss.card.attack_sum", dice=_dice_text(formula), bonus=bonus.breakdown)
-    name = say("klaewyss.card.fists") if weapon is WEAPONS.fists else weapon.name
-    return (
-        Stat(name, weapon.damage),
-        Stat(say("klaewyss.card.attack"), value, breakdown=breakdown),
+    yield Stat(
+        say("klaewyss.card.fists") if weapon is WEAPONS.fists else weapon.name, weapon.damage
     )
+    formula = attack_formula(fight.options, who, weapon, arms.usual_stat(who, weapon))
+    if is_dice_plus_bonus(formula):
+        bonus = attack_total(who, formula)
+        value = say("klaewyss.card.bonus", bonus=bonus.total)
+        breakdown = say("klaewyss.card.attack_sum", dice=_dice_text(formula), bonus=bonus.breakdown)
+        yield Stat(say("klaewyss.card.attack"), value, breakdown=breakdown)
 
 
-def _next_parry(fight: Scene, who: Fighter) -> Stat:
+def _next_parry(fight: Scene, who: Fighter) -> Iterator[Stat]:
     """His bonus depends on the stat of the attacker's weapon, so both are shown."""
     parries = [parry_formula(fight.options, who, stat) for stat in STATS]
+    if not all(map(is_dice_plus_bonus, parries)):
+        return
     strength, dexterity = (parry_total(who, formula) for formula in parries)
-    return Stat(
+    yield Stat(
         say("klaewyss.card.parry_roll"),
         say("klaewyss.card.parry_value", strength=strength.total, dexterity=dexterity.total),
         breakdown=say(

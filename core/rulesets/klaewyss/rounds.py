@@ -41,9 +41,20 @@ def begin_round(table: Table) -> None:
         if fight.turn.round > 1 or formulas.ACTIONS.is_changed(table.options):
             budget.refill(table, who)
         catches = tuple(c for c in who.status.catches if c.last_round >= fight.turn.round)
-        change(table, who, dodges_this_round=0, catches=catches, stuck=False, free_flight=False)
-        change(table, who, delayed=False, holding=False, attacked=False, cast=False)
-        change(table, who, just_fled=False, unloaded=())
+        change(
+            table,
+            who,
+            dodges_this_round=0,
+            catches=catches,
+            stuck=False,
+            free_flight=False,
+            delayed=False,
+            holding=False,
+            attacked=False,
+            cast=False,
+            just_fled=False,
+            unloaded=(),
+        )
         if who.status.out:
             change(table, who, initiative=None)
     INITIATIVE.roll(table, fight.standing)
