@@ -9,7 +9,7 @@ from functools import lru_cache
 from random import Random
 from typing import Literal, TypeAlias
 
-from escarmouche.core.words.messages import Refusal, Term, say
+from escarmouche.core.words.messages import WORKING, Refusal, Term, say
 
 DICE_LIMIT = 1000
 SIDES_LIMIT = 1000
@@ -107,6 +107,11 @@ class Outcome:
             return (Term(self.total, say("term.dice")),)
         if sum(faces) == self.total:
             return tuple(map(Term, faces))
+        kept = tuple(die.face for die in self.dice if die.mark != "dropped")
+        if kept and sum(kept) == self.total:
+            dropped = tuple(die.face for die in self.dice if die.mark == "dropped")
+            choice = say("term.kept", kept=kept, dropped=dropped)
+            return (Term(self.total, say(WORKING, text=choice)),)
         return (Term(self.total, say("term.faces", faces=faces)),)
 
 

@@ -140,6 +140,9 @@ def _pool_of(pool: Pool, count: int) -> Node:
     if count < 1:
         return 0
     select = (pool.select[0], min(pool.select[1], count)) if pool.select else None
+    if select in (("kh", count), ("kl", count)) and not pool.explodes:
+        # Keeping them all is no choice: the player is asked for 2d6, not for 2d6kh2.
+        select = None
     return replace(pool, count=count, select=select)
 
 

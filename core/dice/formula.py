@@ -25,6 +25,8 @@ _USUAL_SIGNS = {"≥": ">=", "≤": "<=", "==": "=", "≠": "!=", "<>": "!="}
 _SCRIPT_NAME = re.compile(r"\w+(?:\.\w+)?")
 #: Room for a label of full length, after "target." or "weapon.".
 _LONGEST_NAME = NAME_LIMIT + 20
+#: How much a word without an `@` must look like a name to be taken for it, from 0 to 1.
+_CLOSE_ENOUGH = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,7 +220,7 @@ class _FormulaParser(Parser[_Own]):
             self.require_dice_allowed(start)
         return Name(name, is_dice)
 
-    def spelling_at(self, first: int) -> tuple[str, int]:
+    def known_spelling_at(self, first: int) -> tuple[str, int] | None:
         """Find the script name of the longest spelling that starts here, and where it ends."""
         text = self.original
         for end in range(min(len(text), first + _LONGEST_NAME), first, -1):
@@ -227,7 +229,12 @@ class _FormulaParser(Parser[_Own]):
                 continue
             if name := self.names.get(folded(text[first:end])):
                 return name, end
-        if not (typed := _SCRIPT_NAME.match(text, first)):
+        return None
+
+    def spelling_at(self, first: int) -> tuple[str, int]:
+        if known := self.known_spelling_at(first):
+            return known
+        if not (typed := _SCRIPT_NAME.match(self.original, first)):
             raise self.fault(first - 1, "formula.no_name")
         if self.vocabulary is None:
             return typed[0], typed.end()
@@ -238,6 +245,19 @@ class _FormulaParser(Parser[_Own]):
             name=shown(typed[0]),
             nearest=self.vocabulary.labels.get(name, name),
         )
+
+    def unexpected(self) -> Refusal:
+        """Where a word looks like a name, say that its `@` is missing."""
+        start = self.next_character()
+        word = _SCRIPT_NAME.match(self.original, start)
+        if not (word and self.vocabulary and word[0][0].isalpha()):
+            return super().unexpected()
+        known = self.known_spelling_at(start)
+        close = get_close_matches(folded(word[0]), self.names, n=1, cutoff=_CLOSE_ENOUGH)
+        if not (known or close):
+            return super().unexpected()
+        name = known[0] if known else self.names[close[0]]
+        return self.fault(start, "formula.no_at", name=self.vocabulary.labels.get(name, name))
 
     def require_dice_allowed(self, position: int) -> None:
         if self.kind != "roll":

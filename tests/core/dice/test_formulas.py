@@ -147,6 +147,20 @@ def test_limits_hold_once_names_are_filled_in(text, limit):
     assert limit in said.replace(",", "").replace("\u202f", "")
 
 
+@pytest.mark.parametrize(
+    ("text", "position", "name"),
+    [("3d6 + vigour", 6, "vigour"), ("Career d6", 0, "career"), ("1d6 - vigor/4", 6, "vigour")],
+)
+def test_a_name_without_its_at_sign_is_told_how_to_be_written(text, position, name):
+    refusal = refusal_of(text)
+    assert fault_position(refusal) == position
+    assert f"write @{name}." in EN.render(refusal.message)
+
+
+def test_a_word_like_no_name_gets_no_suggestion():
+    assert "@" not in EN.render(refusal_of("1d6 + banana").message)
+
+
 def test_an_unknown_name_is_refused_with_its_place_and_the_nearest_name():
     refusal = refusal_of("1d6 + @vigor")
     assert fault_position(refusal) == 6
@@ -181,3 +195,18 @@ def test_every_name_is_shown_by_its_label_and_read_back(game, words):
         assert spelling.stored(f"@bonne etoile{end}") == f"@luck{end}"
         for text in (slot.usual_text(game.options()), *slot.variants.values()):
             assert spelling.stored(spelling.shown(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [("(@vigour)d6kh3", "2d6"), ("(@career)d6kh3", "4d6kh3"), ("(@vigour)d6!kh2", "2d6!kh2")],
+)
+def test_a_player_is_not_asked_to_choose_among_dice_that_are_all_kept(text, asked):
+    assert split(parse_formula(text, "roll", NAMES).root).dice_for(VALUES).text == asked
+
+
+def test_a_breakdown_says_which_dice_were_kept():
+    parts = split(parse_formula("(@career)d6kh3 + @vigour", "roll", NAMES).root)
+    terms = parts.terms(VALUES, str, parts.dice_for(VALUES).read([2, 1, 5, 4]))
+    said = EN.render(Sum(tuple(terms))).replace("\xa0", " ")
+    assert said == "11 (keeps 2, 5, 4; drops 1) + vigour 2 = 13"

@@ -94,7 +94,7 @@ def test_options_change_mid_fight_as_a_step(gm):
     gm.fill(dialog.editor.options.editors["roll_dice"], "9").press("Return")
     assert dialog.message.text().startswith("Dice in a roll: ")
     gm.fill(dialog.editor.options.editors["roll_dice"], "4").press("Return")
-    assert gm.log[-1] == "The GM changes the options.\nDice in a roll: 3 → 4"
+    assert gm.log[-1] == "The GM changes the rules.\nDice in a roll: 3 → 4"
 
 
 def test_a_fight_is_ended_and_that_is_undone(gm):
