@@ -78,6 +78,8 @@ class Display:
     status: Callable[[AnyFight, AnyCombatant], dict[str, Any]] = lambda fight, who: dict(who.status)
     #: The kinds of improvised harm, and whether the GM may type another.
     harm_kinds: tuple[Option, ...] = ()
+    #: The kind that harm has when none is given, if it is always the same.
+    usual_harm_kind: Text = ""
     free_harm_kind: bool = False
     #: More kinds of harm, which only abilities and conditions deal.
     ability_harm_kinds: tuple[Option, ...] = ()

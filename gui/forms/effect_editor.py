@@ -40,7 +40,11 @@ class EffectEditor(QWidget):
             if options:
                 free = part == "harm" and display.free_harm_kind
                 kinds = {option.value: words.render(option.label) for option in options}
-                editor = ListedEditor({"": words("sheet.usual_kind"), **kinds}, free=free)
+                usual = words("sheet.usual_kind")
+                if part == "harm" and display.usual_harm_kind:
+                    usual = words("sheet.default_kind", kind=display.usual_harm_kind)
+                editor = ListedEditor({"": usual, **kinds}, free=free)
+                editor.setToolTip(words("sheet.any_kind") if free else "")
                 editor.setAccessibleName(words(f"{key}.kind.label"))
                 self._kinds[part] = editor
         self.setLayout(row(look, self.effect, (amount, 100), *self._kinds.values(), None))

@@ -10,7 +10,7 @@ from .actions import TURN_ACTIONS
 from .declarations import declare, undeclare
 from .examples import example
 from .public import PUBLIC
-from .sheet import WOUND_OPTIONS, Sheet
+from .sheet import CONTUSION, WOUND_OPTIONS, Sheet, wound_name
 from .status import Options, Status
 
 SKERANAN = Ruleset(
@@ -28,6 +28,7 @@ SKERANAN = Ruleset(
         summary=cards.summary,
         status=cards.json_status,
         harm_kinds=WOUND_OPTIONS,
+        usual_harm_kind=wound_name(CONTUSION),
         free_harm_kind=True,
         ability_harm_kinds=cards.HEAL_OPTIONS[:1],
         heal_kinds=cards.HEAL_OPTIONS,

@@ -41,6 +41,10 @@ def card(fight: Scene, who: Fighter) -> Card:
                 defence.breakdown,
             ),
             Stat(say("skeranan.sheet.armour.label"), sheet.armour, sheet_edit(who, "armour")),
+            *(
+                Stat(say("skeranan.against", type=wound_name(kind)), armour)
+                for kind, armour in sheet.armour_by_type.items()
+            ),
         ),
         badges=tuple(_badges(fight, who)),
         switches=tuple(flag_switches("skeranan", who, "prone", "cover")),

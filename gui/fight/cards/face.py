@@ -1,9 +1,10 @@
 """Lays out and paints one combatant card: in full, compact, or as one line if he is out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, Qt
 
 from escarmouche.gui.fight.cards.grid import FULL_HEIGHT
 from escarmouche.gui.fight.cards.model import CardRow, Figure
@@ -12,6 +13,7 @@ from escarmouche.gui.system.portraits import picture_of
 from escarmouche.gui.widgets.brush import CENTRE, MARKER_INKS, RIGHT, Brush
 
 _BADGE_SIZE = 10
+_COUNT = re.compile(r"\s\d+\s/\s\d+$")
 _BADGE_HEIGHT, _STAT_HEIGHT, _STAT_GAP = 16, 14, 7
 #: From this height on, a card has gaps between its lines.
 _ROOMY_HEIGHT = 111
@@ -245,7 +247,18 @@ def paint_card(brush: Brush, rect: QRect, card: CardRow, selected: bool) -> None
     for spot, badge in parts.badges:
         brush.box(spot, "control", "bad" if card.out and badge.ink == "bad" else "border", 8)
         inside = spot.adjusted(px(4), 0, -px(4), 0)
-        brush.text(inside, badge.text, badge.ink, _BADGE_SIZE, align=CENTRE)
+        text = fitted_badge(look, badge.text, inside.width())
+        brush.text(inside, text, badge.ink, _BADGE_SIZE, align=CENTRE)
+
+
+def fitted_badge(look: Look, text: str, width: int) -> str:
+    """Cut a counter's name, and not the "2 / 3" that follows it, where room is short."""
+    count = _COUNT.search(text)
+    if not count or look.width(text, _BADGE_SIZE) <= width:
+        return text
+    room = width - look.width(count[0], _BADGE_SIZE) - 1
+    name = text[: count.start()]
+    return look.metrics(_BADGE_SIZE).elidedText(name, Qt.TextElideMode.ElideRight, room) + count[0]
 
 
 def _paint_name(brush: Brush, parts: CardLayout, card: CardRow, selected: bool) -> None:

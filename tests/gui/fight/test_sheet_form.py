@@ -4,6 +4,8 @@ import pytest
 
 from escarmouche.core.library.library import Library, starters
 from escarmouche.core.rulesets import RULESETS
+from escarmouche.gui.fight.cards.face import fitted_badge
+from escarmouche.gui.forms.effect_editor import EffectEditor
 from escarmouche.gui.forms.sheet import SheetDialog
 from escarmouche.gui.library.entries import edit_entry
 from support.scripted import fighter
@@ -109,3 +111,22 @@ def test_the_form_gives_back_each_starter_as_it_was(gm, game):
         values = dialog.values()
         assert game.sheet(**values["sheet"]) == game.sheet(**member["sheet"])
         assert values["hazard"] == member.get("hazard", False)
+
+
+def test_an_ability_names_the_wound_that_it_gives_by_default(at, fight):
+    form = open_sheet(gm := at(fight))
+    gm.click(form.add["abilities"])
+    assert form.abilities[0].findChild(EffectEditor).kind.currentText() == "Bruise (default)"
+
+
+def test_a_card_shows_armour_by_type(at, fight):
+    form = open_sheet(gm := at(fight))
+    gm.click(form.add["armour_by_type"]).type("3").press("Return")
+    assert "against Cut: 3" in gm.card("Drake")
+
+
+def test_a_counter_short_of_room_keeps_its_count(at, fight):
+    look = at(fight).view.look
+    text = fitted_badge(look, "Great ball of fire 2 / 3", look.px(75))
+    assert text.startswith("Gr")
+    assert text.endswith("… 2 / 3")
