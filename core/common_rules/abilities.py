@@ -253,7 +253,7 @@ def _amount(table: AnyTable, who: AnyCombatant, ability: Ability, roll: Total) -
         return 0
     part = "harm" if ability.harm else "heal"
     formula = _filled(table, part, ability, who, roll=Term(roll.total, _ROLL))
-    rolled = table.roll_formula(who, "amount", formula)
+    rolled = table.roll_formula(who, "amount", formula, goal=lambda: ability.name)
     amount = Total(rolled, *(conditions.modifiers(who, "damage") if ability.harm else ()))
     if table.keeps_log:
         dice = rolled.outcome.dice

@@ -75,7 +75,7 @@ class Pool:
 
     def plain_outcome(self, faces: Sequence[int]) -> Outcome:
         """Read the faces of a plain pool. Odds and simulations do this by the million."""
-        return Outcome(sum(faces), tuple([_plain_die(self.sides, face) for face in faces]))
+        return Outcome(sum(faces), tuple([_die(self.sides, face) for face in faces]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,7 +203,7 @@ class Expression:
         return Outcome(value(self.root), tuple(dice))
 
 
-_plain_die = lru_cache(maxsize=1024)(Die)
+_die = lru_cache(maxsize=1024)(Die)
 
 
 def _pools(node: Node) -> Iterator[Pool]:
@@ -240,7 +240,9 @@ def _throw_pool(pool: Pool, draw: Callable[[Pool], int], spare: int) -> tuple[in
         for index in kept:
             marks[index] = "success" if COMPARISONS[sign](faces[index], goal) else ""
     total = marks.count("success") if pool.success else sum(faces[index] for index in kept)
-    return total, [Die(pool.sides, face, marks[i], i >= pool.count) for i, face in enumerate(faces)]
+    return total, [
+        _die(pool.sides, face, marks[i], i >= pool.count) for i, face in enumerate(faces)
+    ]
 
 
 def _totals(node: Node) -> Collection[int]:

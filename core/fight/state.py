@@ -128,6 +128,11 @@ class Combatant(Generic[SheetT, StatusT]):
     def ref(self) -> Who:
         return Who(self.id)
 
+    @property
+    def is_fighting(self) -> bool:
+        """Whether he stands and counts for a side, and so can be targeted."""
+        return not (self.status.out or self.profile.reserve or self.profile.hazard)
+
 
 @dataclass(slots=True)
 class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
@@ -170,12 +175,7 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
 
     @property
     def fighting(self) -> list[Combatant[SheetT, StatusT]]:
-        """Those who stand and count for a side, and so can be targeted."""
-        return [
-            who
-            for who in self.combatants.values()
-            if not (who.status.out or who.profile.reserve or who.profile.hazard)
-        ]
+        return [who for who in self.combatants.values() if who.is_fighting]
 
     @property
     def everyone(self) -> list[Combatant[SheetT, StatusT]]:
@@ -187,8 +187,8 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
         """Say whether fewer than two sides are left. A simulation asks this at every turn."""
         first_side = None
         for who in self.combatants.values():
-            if not (who.status.out or who.profile.reserve or who.profile.hazard):
-                if first_side not in (None, who.profile.side):
+            if who.profile.side != first_side and who.is_fighting:
+                if first_side is not None:
                     return False
                 first_side = who.profile.side
         return True

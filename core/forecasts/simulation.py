@@ -202,7 +202,7 @@ def _pick_target(
     fight, side = table.fight, who.profile.side
     if who.profile.hazard:
         return random.choice(fight.fighting)
-    foes = [each for each in fight.fighting if each.profile.side != side]
+    foes = [w for w in fight.combatants.values() if w.profile.side != side and w.is_fighting]
     foes = [foe for foe in foes if table.ruleset.reaches(fight, who, foe)] or foes
     ids = {foe.id for foe in foes}
     # One time in two he joins in on a foe whom his side is already fighting.

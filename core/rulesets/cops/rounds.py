@@ -99,7 +99,8 @@ def settle(table: Table) -> None:
 def advance(table: Table) -> None:
     """Each engagement is a turn of its own, which Next resolves."""
     fight = table.fight
-    engagements.store(table, fight.board.engagements)
+    if fight.board.engagements or fight.turn.group:
+        engagements.store(table, fight.board.engagements)
     if current := engagements.current(fight):
         _fight_out(table, current)
     turns.close_turn(table)

@@ -75,5 +75,8 @@ def take_in_hand(table: Table, who: Fighter, weapon: Weapon) -> None:
 
 
 def _reaches_a_foe(fight: Scene, who: Fighter, weapon: Weapon) -> bool:
-    foes = (each for each in fight.fighting if each.profile.side != who.profile.side)
-    return any(positions.can_strike(fight, who, weapon, foe) for foe in foes)
+    for foe in fight.combatants.values():
+        is_foe = foe.profile.side != who.profile.side and foe.is_fighting
+        if is_foe and positions.can_strike(fight, who, weapon, foe):
+            return True
+    return False

@@ -10,11 +10,12 @@ import pytest
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.questions import Answer, Key
 from escarmouche.core.history.amend import Amendment
-from escarmouche.core.play.engine import Done
+from escarmouche.core.play.engine import Done, run
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.scripts.samples import open_sample
 from escarmouche.core.storage.fight_file import ChangedElsewhere
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.answers import Answers
 from support.bot import play_out, random_command
 from support.scripted import EN, FR, fighter, initiatives, plain
 
@@ -59,6 +60,9 @@ def trio(play, tmp_path):
 @every_game
 def test_every_past_action_has_worded_controls_that_hold_its_arguments(game):
     with played_at_random(game, 3, 200) as session:
+        victim = session.fight.fighting[0].id
+        harm = Command("harm", {"targets": [victim], "amount": 1})
+        session.commit([run(game, session.fight, harm, Answers(Random(0)))])
         amended = set()
         for position in range(1, len(session.history.line)):
             amendment = Amendment(session.history, position)

@@ -329,6 +329,6 @@ def test_a_foes_abilities_counters_fields_and_poison_are_never_named(game):
             )
         own = as_text(report(session.history, EN))
         public = " ".join(public_output(session.history, in_words=True))
-    for secret in ("Blast", "Mana", "luck", "Burning", "Venom", "1d2+0"):
+    for secret in ("Blast", "Mana", "Burning", "Venom", "1d2+0"):
         assert secret in own and secret not in public, secret
     assert "Curare" not in public

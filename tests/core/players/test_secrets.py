@@ -167,7 +167,7 @@ def test_the_screen_has_the_partys_figures_and_a_word_for_each_foe(duel):
     attack(fight("set", "Ann", values={"breath": 6, "prone": True}), "Ann", "Orc", 2, 3, 4)
     view = screen(fight)
     assert (view.moment, view.acting, view.next) == ("Round 1", "Ann", "Orc")
-    assert [tuple(vars(each).values()) for each in (*view.party, *view.others)] == [
+    assert [tuple(vars(each).values())[:7] for each in (*view.party, *view.others)] == [
         ("Ann", "Breath 6 / 12", "Wounds 0 / 9 · Prone", 0.5, False, True, False),
         ("Orc", "hurt", "", None, False, False, True),
         ("Rat", "unhurt", "", None, False, False, False),

@@ -8,11 +8,10 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from escarmouche.core.library.library import Library
+from escarmouche.core.library.library import library_path, open_library
 from escarmouche.core.storage.database import sqlite_uri
 from escarmouche.core.storage.session import Session
 from escarmouche.gui.launcher import main
-from support.scripted import EN
 
 LONG = "x" * 300
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has other limits and errors")
@@ -78,6 +77,6 @@ def test_fights_and_the_library_sync_as_sqlite_asks_for_a_power_cut(fight, home)
     home.mkdir()
     with (
         closing(Session.open(fight.session.file.path)) as session,
-        Library(session.ruleset, EN)._connect() as library,
+        open_library(library_path()) as library,
     ):
         assert settings(session.file._connection) == settings(library) == [3, 1, "delete"]
