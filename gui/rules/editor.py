@@ -34,7 +34,7 @@ class RulesEditor(QWidget):
         self.browser.setFont(look.font(BASE + 1))
         self.browser.document().setDocumentMargin(look.px(14))
         self.list = TextList(look, look.words("command.game_rules"), tall=True)
-        self.list.setFixedWidth(look.px(320))
+        self.list.setMaximumWidth(look.px(320))
         self.list.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._stack = QStackedWidget()
         forms = [*self.slots.values(), self.options, self.fields]
@@ -46,7 +46,7 @@ class RulesEditor(QWidget):
             slot_form.edited.connect(self._follow_formula)
         self.options.edited.connect(self._follow_options)
         self.fields.edited.connect(self._follow_options)
-        self.setLayout(row(look, self.list, (self._stack, 1), gap=8))
+        self.setLayout(row(look, (self.list, 2), (self._stack, 3), gap=8))
         self._list_rules()
         self.list.choose(0)
         self.list.selectionModel().currentRowChanged.connect(lambda now: self._turn(now.row()))

@@ -46,7 +46,7 @@ class ExamplePanel(Panel):
             self.column.addSpacing(look.px(8))
             append(self.column, heading, text)
         append(self.column, None)
-        self.setFixedWidth(look.px(340))
+        self.setMaximumWidth(look.px(340))
 
     def present(
         self, fight: AnyFight | None, slot: Slot | None, now: BaseOptions, draft: BaseOptions | None

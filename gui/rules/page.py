@@ -36,7 +36,7 @@ class RulesPage(Dialog):
         self.discard = Button(look, words("rules_page.discard"), super().reject)
         self.close_button = Button(look, words("rules_page.close"), self.reject)
         self.apply_button = Button(look, words("rules_page.apply"), self.apply, kind="primary")
-        body = row(look, (self.editor, 1), self.example, gap=8)
+        body = row(look, (self.editor, 5), (self.example, 2), gap=8)
         buttons = row(look, self.sets, None, self.discard, self.close_button, self.apply_button)
         column(self, (body, 1), self.message, buttons, gap=look.px(8), margin=look.px(10))
         self.discard.hide()
