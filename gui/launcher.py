@@ -54,7 +54,7 @@ def _run(options: argparse.Namespace, words: Catalogue) -> int:
     from escarmouche.core.cli import console
 
     if options.command == "play":
-        console.play(options.script, options.file, words, as_json=options.json)
+        console.play(options.script, options.file, options.after, words, as_json=options.json)
     elif options.command == "show":
         from escarmouche.core.cli.show import show, show_to_players
 
@@ -153,6 +153,7 @@ def _command_parser(
     if name == "play":
         add("script", metavar="SCRIPT", type=Path)
         add("--file", metavar="FIGHT", type=Path, help=words("cli.play_file"))
+        add("--after", metavar="PREVIOUS", type=Path, help=words("cli.play_after"))
     elif name == "import":
         add("file", metavar="FILE", type=Path)
         add("--ruleset", metavar="ID", required=True, help=words("cli.import_ruleset"))

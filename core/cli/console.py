@@ -21,9 +21,14 @@ from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, Sum, say
 
 
-def play(path: Path, file: Path | None, words: Catalogue, *, as_json: bool) -> None:
+def play(
+    path: Path, file: Path | None, after: Path | None, words: Catalogue, *, as_json: bool
+) -> None:
     fight_script = script.read_script(path)
-    with closing(_fight_for(fight_script, path, file)) as session, new_input(session.holds_text):
+    with (
+        closing(_fight_for(fight_script, path, file, after)) as session,
+        new_input(session.holds_text),
+    ):
         words = words.for_game(session.ruleset.id)
         try:
             for name, steps in script.play(session, fight_script):
@@ -43,8 +48,13 @@ def play(path: Path, file: Path | None, words: Catalogue, *, as_json: bool) -> N
             raise Refusal(say("log.note", text=reason)) from None
 
 
-def _fight_for(fight_script: script.Script, path: Path, file: Path | None) -> Session:
+def _fight_for(
+    fight_script: script.Script, path: Path, file: Path | None, after: Path | None
+) -> Session:
     try:
+        if after is not None:
+            with closing(Session.open(after)) as before, new_input(before.holds_text):
+                return script.begin_after(fight_script, before, file)
         if file is None or not exists(file):
             with new_input():
                 return script.begin(fight_script, file)

@@ -6,9 +6,12 @@ from escarmouche.core.table.public import ACTOR, BOTH, WHO, Line, PublicRules
 SHARED_PUBLIC = PublicRules(
     lines={
         **dict.fromkeys(("log.ended", "log.resumed"), Line()),
-        **dict.fromkeys(("log.out", "log.back_in", "log.left", "log.surprised"), Line(WHO)),
+        **dict.fromkeys(
+            ("log.out", "log.back_in", "log.left", "log.sits_out", "log.surprised"), Line(WHO)
+        ),
         **{f"log.fate.{fate}": Line(WHO) for fate in GIVEN},
         "log.still_out": Line(WHO),
+        **dict.fromkeys(("log.rest_short", "log.rest_full"), Line(("names",))),
         "log.round": Line(("round",)),
         "log.public_note": Line(("text",), instead="log.note"),
         "log.initiative": Line(WHO, "who", ("total",)),

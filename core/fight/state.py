@@ -63,6 +63,8 @@ class Profile(Description):
     #: Unused. Fights of format 1 hold it.
     seen: bool = False
     conditions: tuple[Condition, ...] = ()
+    #: For one who comes from earlier fights, his name in the first. It outlasts a renaming.
+    first_name: Label = ""
 
 
 class BaseStatus(Model):
@@ -81,6 +83,10 @@ class BaseStatus(Model):
 
 class About(Model):
     title: Label = ""
+    #: The players' characters who sit this fight out, each as the arguments of `join`.
+    absent: tuple[dict[str, Any], ...] = ()
+    #: In a campaign, the digest of what the fight before had left when this one began.
+    follows: str = ""
 
 
 class Turn(Model):

@@ -13,8 +13,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from escarmouche.core.common_rules import counters
 from escarmouche.core.common_rules.actions.roster import Recruit
+from escarmouche.core.common_rules.party import carried_status
 from escarmouche.core.dice.stored_notation import upgrade_stored
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.scripts.samples import translated
@@ -98,15 +98,11 @@ class _Body(Model):
 
 
 def member_of(who: AnyCombatant) -> Member:
-    profile = who.profile.model_dump(exclude={"conditions", "seen"}, exclude_defaults=True)
+    profile = who.profile.model_dump(
+        exclude={"conditions", "seen", "first_name"}, exclude_defaults=True
+    )
     dice = {"player": who.profile.player, "real_dice": who.profile.real_dice}
     return {**profile, **dice, "sheet": who.sheet.model_dump(mode="json")}
-
-
-def carried_status(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> dict[str, Any]:
-    """List the status fields that he takes into another fight."""
-    spent = counters.still_spent(who, ("round", "fight"))
-    return {**ruleset.carried(fight, who), **({"spent": spent} if spent else {})}
 
 
 def group_of(

@@ -1,24 +1,22 @@
 """Runs one command against a fight: it is done, it asks something, or it is refused."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from pydantic import ValidationError
 
-from escarmouche.core.common_rules import rule_checks
-from escarmouche.core.common_rules.actions import SHARED_ACTIONS, roster
+from escarmouche.core.common_rules.actions import SHARED_ACTIONS
 from escarmouche.core.fight.commands import ActorForm, Arguments, Command, Form
-from escarmouche.core.fight.events import Began, Event
+from escarmouche.core.fight.events import Event
 from escarmouche.core.fight.questions import Answer, Choice, Key, Question, Unanswered
-from escarmouche.core.fight.state import About, AnyFight
-from escarmouche.core.table import fold
+from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.table.playing_table import PlayingTable
 from escarmouche.core.table.ruleset import Ruleset
-from escarmouche.core.validation.models import refusal_from, shown, unknown, validated
+from escarmouche.core.validation.models import refusal_from, unknown, validated
 from escarmouche.core.words.messages import Message, Refusal, Who, say
 
 
@@ -101,35 +99,6 @@ def dry_run(
             )
             answers.known[choice.key] = Answer("choice", made[choice])
     return result, made
-
-
-def new_fight(
-    ruleset: Ruleset,
-    title: str = "",
-    options: Mapping[str, Any] | None = None,
-    combatants: Sequence[Any] = (),
-    *,
-    numbered: bool = False,
-) -> Done:
-    """Make the first step of a fight. With `numbered`, copies are numbered as by `muster`."""
-    try:
-        chosen = validated(ruleset.options, options or {})
-        rule_checks.check_options(ruleset, chosen)
-    except Refusal as refusal:
-        raise refusal.under("options") from None
-    title = validated(About, {"title": title}).title
-    began = Began(ruleset.id, title, chosen.model_dump(mode="json"))
-    table = PlayingTable(ruleset, fold.first_state(ruleset, began), Answers(_NO_DICE))
-    for number, entry in enumerate(combatants, 1):
-        try:
-            if numbered:
-                roster.muster.play(table, validated(roster.Muster, {"combatants": [entry]}))
-            else:
-                roster.join.play(table, validated(roster.Join, entry))
-        except Refusal as refusal:
-            name = shown(entry.get("name", "?")) if isinstance(entry, dict) else "?"
-            raise refusal.at(say("place.combatant", number=number, name=name)) from None
-    return Done(Command("new"), {}, say("step.new"), (began, *table.events), table.fight)
 
 
 _NO_DICE = Random(0)

@@ -8,7 +8,7 @@ from typing import Any
 
 from escarmouche import resources
 from escarmouche.core.fight.state import AnyFight
-from escarmouche.core.play.engine import new_fight
+from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.scripts import script
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.ruleset import Ruleset

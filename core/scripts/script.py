@@ -7,14 +7,15 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from escarmouche.core.common_rules import conditions, counters, fates
+from escarmouche.core.common_rules import conditions, counters, fates, party
 from escarmouche.core.common_rules.amounts import GM
 from escarmouche.core.fight.commands import Arguments, Command
 from escarmouche.core.fight.questions import CONDITION_ROLL, Answer, BadAnswer, Key
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.forecasts.odds import Odds, odds_of
 from escarmouche.core.history.tree import MOVES, Step
-from escarmouche.core.play.engine import Done, new_fight, run
+from escarmouche.core.play.engine import Done, run
+from escarmouche.core.play.first_step import new_fight, next_fight
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.answers import Answers
@@ -71,6 +72,18 @@ def begin(script: Script, path: Path | None = None) -> Session:
         raise Refusal(say("invalid.missing"), field=("ruleset",))
     ruleset = ruleset_named(script.ruleset)
     first = new_fight(ruleset, script.title or "", script.options, script.combatants or ())
+    return Session.create(ruleset, first, path)
+
+
+def begin_after(script: Script, before: Session, path: Path | None = None) -> Session:
+    """Begin the fight that follows another. The script adds its combatants to the party."""
+    ruleset, given = before.ruleset, party.handover(before.ruleset, before.fight)
+    if script.ruleset not in (None, ruleset.id):
+        reason = say("campaign.other_game", game=say(f"{ruleset.id}.name"))
+        raise Refusal(reason, field=("ruleset",))
+    if script.options is not None:
+        raise Refusal(say("campaign.script_options"), field=("options",))
+    first = next_fight(ruleset, given, script.title or "", script.combatants or ())
     return Session.create(ruleset, first, path)
 
 

@@ -33,9 +33,9 @@ def file_stem(title: str) -> str:
     return f"_{stem}" if not stem or _WINDOWS_DEVICES.match(stem) else stem
 
 
-def new_fight_path(title: str) -> Path:
-    """A free name in the fights folder, which is created if need be."""
-    folder, stem = fights_folder(), file_stem(title)
+def new_fight_path(title: str, folder: Path | None = None) -> Path:
+    """Find a free name in a folder, by default the fights folder. It is created if need be."""
+    folder, stem = folder or fights_folder(), file_stem(title)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

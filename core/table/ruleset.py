@@ -115,8 +115,11 @@ class Ruleset(Generic[TableT]):
     complete: Callable[[Any, str], BaseSheet] = lambda sheet, side: sheet
     #: The status of one who joins with this sheet.
     new_status: Callable[[Any], BaseStatus]
-    #: The status fields that a party takes into its next fight.
+    #: The status fields that one who is alive takes into his next fight, besides his counters.
     carried: Callable[[AnyFight, AnyCombatant], dict[str, Any]] = lambda fight, who: {}
+
+    #: Gives back what a short rest does, and with True what a full one does.
+    rest: Callable[[TableT, AnyCombatant, bool], None] = _nothing
 
     #: Begins round 1.
     start: Callable[[TableT], None]

@@ -11,7 +11,7 @@ from escarmouche.core.fight.state import PARTY
 from escarmouche.core.library.crowd import with_players_in_party
 from escarmouche.core.library.library import Entry, Kind, Library, describe, group_of, starters
 from escarmouche.core.library.rosters.writing import write_roster
-from escarmouche.core.play.engine import new_fight
+from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.session import Session
 from escarmouche.core.words.messages import Refusal, say

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from escarmouche.core.library.library import Member, group_of
-from escarmouche.core.play.engine import new_fight
+from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.reports.report import title_of
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.folders import new_fight_path

@@ -9,7 +9,8 @@ from escarmouche.core.fight.commands import Command
 from escarmouche.core.forecasts.odds import odds_of
 from escarmouche.core.forecasts.simulation import play_out
 from escarmouche.core.forecasts.workers import Workers
-from escarmouche.core.play.engine import new_fight, run
+from escarmouche.core.play.engine import run
+from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.scripts.samples import open_sample
 from escarmouche.core.table.answers import Answers

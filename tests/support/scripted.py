@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from escarmouche.core.play.engine import new_fight
+from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.reports.report import Reporter
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.scripts import script

@@ -1,5 +1,11 @@
 """The actions that every game shares."""
 
-from escarmouche.core.common_rules.actions import corrections, flow, groups, roster
+from escarmouche.core.common_rules.actions import between_fights, corrections, flow, groups, roster
 
-SHARED_ACTIONS = {**flow.ACTIONS, **roster.ACTIONS, **corrections.ACTIONS, **groups.ACTIONS}
+SHARED_ACTIONS = {
+    **between_fights.ACTIONS,
+    **flow.ACTIONS,
+    **roster.ACTIONS,
+    **corrections.ACTIONS,
+    **groups.ACTIONS,
+}

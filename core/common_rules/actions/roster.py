@@ -1,17 +1,18 @@
 """Joining, leaving, copying and editing combatants."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from escarmouche.core.common_rules import counters, rule_checks, turns
 from escarmouche.core.common_rules.actions.changes import field_texts, note_changes, with_changes
+from escarmouche.core.common_rules.conditions import CONDITION_LIMIT
 from escarmouche.core.fight.commands import ActorForm, Form, TargetsForm
 from escarmouche.core.fight.display import group_name, side_name
 from escarmouche.core.fight.events import Joined, Left
 from escarmouche.core.fight.names import free_name, next_name, split_number
-from escarmouche.core.fight.state import PARTY, AnyCombatant, Description, Profile
+from escarmouche.core.fight.state import PARTY, AnyCombatant, Condition, Description, Profile
 from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet
 from escarmouche.core.table.action import action, by_name
 from escarmouche.core.table.table import AnyTable, change_turn
@@ -22,6 +23,7 @@ from escarmouche.core.validation.models import (
     Notes,
     Portrait,
     Whole,
+    distinct_names,
     find_named,
     validated,
 )
@@ -30,16 +32,28 @@ from escarmouche.core.words.messages import Message, Refusal, Who, say
 COMBATANT_LIMIT = 500
 
 
+def _lasting(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    """A duration belongs to the fight in which it was given."""
+    for index, condition in enumerate(conditions):
+        if condition.until != "removed" or condition.last_round or condition.anchor:
+            raise Refusal(say("refused.duration"), field=(index, "until"))
+    return distinct_names(conditions)
+
+
 class Join(Form, Description):
     """A new combatant. `player` is on by default for the party, and `real_dice` follows it.
 
-    `status` holds what he brings from an earlier fight.
+    `status`, `conditions` and `first_name` hold what he brings from an earlier fight.
     """
 
     sheet: dict[str, Any] = Field(default_factory=dict)
     player: bool | None = None
     real_dice: bool | None = None
     status: dict[str, Any] = Field(default_factory=dict)
+    conditions: Annotated[
+        tuple[Condition, ...], Field(max_length=CONDITION_LIMIT), AfterValidator(_lasting)
+    ] = ()
+    first_name: Label = ""
 
     @property
     def is_played(self) -> bool:
@@ -48,10 +62,10 @@ class Join(Form, Description):
 
 @action("join", Join)
 def join(table: AnyTable, form: Join) -> None:
-    _join(table, form, checked=True)
+    add(table, form, checked=True)
 
 
-def _join(table: AnyTable, form: Join, *, checked: bool) -> None:
+def add(table: AnyTable, form: Join, *, checked: bool) -> None:
     """Unless it is `checked`, the sheet may name fields that this table does not have."""
     ruleset = table.ruleset
     _require_free_name(table, form.name)
@@ -90,7 +104,7 @@ def muster(table: AnyTable, form: Muster) -> None:
         for _ in range(recruit.count):
             name = (next_name if recruit.count > 1 else free_name)(fight, recruit.name)
             # A library serves several tables, so its sheets may hold another table's fields.
-            _join(table, recruit.patched({"name": name, "group": group}), checked=False)
+            add(table, recruit.patched({"name": name, "group": group}), checked=False)
     if (count := len(fight.combatants) - before) > 1:
         table.label = say("step.muster", count=count)
 
@@ -102,7 +116,7 @@ def duplicate(table: AnyTable, form: TargetsForm) -> None:
         name = next_name(table.fight, original.name)
         _enter(
             table,
-            original.profile.patched({"name": name, "conditions": ()}),
+            original.profile.patched({"name": name, "conditions": (), "first_name": ""}),
             original.sheet,
             {},
         )
@@ -110,12 +124,18 @@ def duplicate(table: AnyTable, form: TargetsForm) -> None:
 
 @action("leave", TargetsForm)
 def leave(table: AnyTable, form: TargetsForm) -> None:
+    table.label = say("step.leave", names=tuple(map(table.fight.name_of, form.targets)))
+    remove(table, form.targets, "log.left")
+
+
+def remove(table: AnyTable, leavers: Sequence[str], line: str) -> None:
+    """Take them off the table, each with the log line of this key."""
     fight = table.fight
-    had_the_turn = fight.turn.active in form.targets
+    had_the_turn = fight.turn.active in leavers
     if had_the_turn:
         turns.close_turn(table)
-    for who in form.targets:
-        table.note(say("log.left", who=Who(who)), style="gm")
+    for who in leavers:
+        table.note(say(line, who=Who(who)), style="gm")
         table.record(Left(who))
     change_turn(
         table,
@@ -123,7 +143,6 @@ def leave(table: AnyTable, form: TargetsForm) -> None:
         acted=tuple(who for who in fight.turn.acted if who in fight.combatants),
         group=tuple(who for who in fight.turn.group if who in fight.combatants),
     )
-    table.label = say("step.leave", names=tuple(fight.name_of(who) for who in form.targets))
     if had_the_turn and fight.running and fight.standing:
         table.ruleset.advance(table)
 
@@ -235,6 +254,8 @@ def _enter(table: AnyTable, profile: Profile, sheet: Model, carried: dict[str, A
 def _require_free_name(table: AnyTable, name: str, but: AnyCombatant | None = None) -> None:
     if find_named((who for who in table.fight.combatants.values() if who is not but), name):
         raise Refusal(say("invalid.name_taken", name=name), field=("name",))
+    if any(member["name"].casefold() == name.casefold() for member in table.fight.about.absent):
+        raise Refusal(say("absent.name_taken", name=name), field=("name",))
 
 
 ACTIONS = by_name(join, muster, mark, deploy, duplicate, leave, edit)

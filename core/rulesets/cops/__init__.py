@@ -46,6 +46,7 @@ COPS = Ruleset(
     complete=complete,
     new_status=new_status,
     carried=injuries.carried,
+    rest=injuries.rest,
     start=rounds.start,
     advance=rounds.advance,
     settle=rounds.settle,

@@ -66,10 +66,22 @@ HIT_POINTS = hit_points.HitPoints(None, review)
 
 
 def carried(fight: Scene, who: Fighter) -> dict[str, Any]:
-    """He keeps his wounds and what he has spent. If he is down, he has been stabilised since."""
-    kept = who.status.model_dump(mode="json", include={"hp", "blows", "adrenaline", "seniority"})
+    """He keeps his wounds and what he has spent. If he is down, he has been stabilised since.
+
+    One who was only out from shock has woken.
+    """
+    names = {"hp", "blows", "adrenaline", "seniority", "fired"}
+    kept = who.status.model_dump(mode="json", include=names)
     down = {"out": True, "bleeding_since": 0, "stabilised": True}
-    return {**kept, **(down if is_down(fight, who) else {}), **fates.carried(who)}
+    return {**kept, **(down if is_down(fight, who) else {})}
+
+
+def rest(table: Table, who: Fighter, full: bool) -> None:
+    """Any rest reloads. None gives back Adrénaline or Ancienneté."""
+    change(table, who, fired=())
+    if full:
+        change(table, who, hp=who.sheet.full_hp, blows=(), bleeding_since=None, stabilised=False)
+        change(table, who, stunned=False, held=False, shaken=False, slowed=False)
 
 
 def shock_pool(who: Fighter) -> pools.Pool:

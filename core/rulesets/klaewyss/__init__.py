@@ -37,6 +37,7 @@ KLAEWYSS = Ruleset(
         hp=sheet.max_hp, actions_left=sheet.attacks, magic_left=sheet.magic_attacks
     ),
     carried=wounds.carried,
+    rest=wounds.rest,
     start=rounds.begin_round,
     advance=rounds.advance,
     settle=rounds.settle,

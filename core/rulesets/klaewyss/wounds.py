@@ -7,7 +7,7 @@ from typing import Any
 from escarmouche.core.common_rules import fates, hit_points
 from escarmouche.core.common_rules.table_rule_texts import note_protection, table_rule_text
 from escarmouche.core.rulesets.klaewyss import formulas
-from escarmouche.core.rulesets.klaewyss.status import Options, Scene
+from escarmouche.core.rulesets.klaewyss.status import Options, Scene, change
 from escarmouche.core.table.ruleset import Harm
 from escarmouche.core.words.messages import Message, say
 
@@ -94,4 +94,10 @@ def improvise(table: Table, who: Fighter, harm: Harm) -> None:
 
 
 def carried(fight: Scene, who: Fighter) -> dict[str, Any]:
-    return {"hp": who.status.hp, "out": is_beaten(fight, who), **fates.carried(who)}
+    kept = who.status.model_dump(mode="json", include={"hp", "coating"})
+    return {**kept, "out": is_beaten(fight, who)}
+
+
+def rest(table: Table, who: Fighter, full: bool) -> None:
+    if full:
+        change(table, who, hp=who.sheet.max_hp, blows=())

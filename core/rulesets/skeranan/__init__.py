@@ -39,9 +39,8 @@ SKERANAN = Ruleset(
     example=example,
     main_field="max_breath",
     new_status=lambda sheet: Status(breath=sheet.max_breath),
-    carried=lambda fight, who: who.status.model_dump(
-        mode="json", include={"wounds", "out", "fate"}
-    ),
+    carried=wounds.carried,
+    rest=wounds.rest,
     start=rounds.start,
     advance=rounds.advance,
     settle=rounds.settle,

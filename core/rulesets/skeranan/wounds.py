@@ -1,5 +1,7 @@
 """Losing Breath, taking wounds through armour, and falling."""
 
+from typing import Any
+
 from escarmouche.core.common_rules import fates
 from escarmouche.core.common_rules.table_rule_texts import note_protection, table_rule_text
 from escarmouche.core.dice.totals import Total
@@ -136,3 +138,17 @@ def heal(table: Table, who: Fighter, amount: int, kind: str) -> None:
         healed = say("change.from_to", field=label, old=before, new=who.status.severity)
         table.note(say("log.healed", who=who.ref), healed, style="gm")
     review(table, who)
+
+
+def carried(fight: Scene, who: Fighter) -> dict[str, Any]:
+    down = who.status.out and is_beaten(fight, who)
+    kept = who.status.model_dump(mode="json", include={"breath", "wounds"})
+    return {**kept, "out": down, "fate": "wounds" if down else None}
+
+
+def rest(table: Table, who: Fighter, full: bool) -> None:
+    change(table, who, breath=who.sheet.max_breath, capped=False)
+    if full:
+        change(table, who, wounds=(), prone=False)
+    else:
+        review_breath(table, who)

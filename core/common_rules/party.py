@@ -1,0 +1,61 @@
+"""What the players' characters take from one fight into the next. These are our rulings."""
+
+import json
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+from escarmouche.core.common_rules import counters, fates
+from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.table.ruleset import Ruleset
+
+#: The arguments of `join`.
+Member = dict[str, Any]
+
+_ONLY_IN_A_FIGHT = {"hidden", "surprised", "reserve", "seen", "conditions"}
+
+
+@dataclass(frozen=True)
+class Handover:
+    """What a fight leaves to the next: the living party, absent ones included, and the options."""
+
+    members: tuple[Member, ...]
+    options: dict[str, Any]
+
+    @property
+    def digest(self) -> str:
+        by_name = sorted(self.members, key=lambda member: member["name"])
+        return sha256(json.dumps([by_name, self.options], sort_keys=True).encode()).hexdigest()
+
+
+def handover(ruleset: Ruleset, fight: AnyFight) -> Handover:
+    present = (as_member(ruleset, fight, who) for who in living(ruleset, fight))
+    return Handover((*present, *fight.about.absent), fight.options.model_dump(mode="json"))
+
+
+def living(ruleset: Ruleset, fight: AnyFight) -> list[AnyCombatant]:
+    """List the players' characters of the fight who are not dead."""
+    players = (who for who in fight.combatants.values() if who.profile.player)
+    return [who for who in players if fates.fate_of(ruleset, fight, who) != "dead"]
+
+
+def as_member(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Member:
+    """Describe him as he will enter his next fight. Conditions that have a duration end."""
+    lasting = [each for each in who.profile.conditions if each.until == "removed"]
+    return {
+        **who.profile.model_dump(mode="json", exclude=_ONLY_IN_A_FIGHT),
+        "first_name": who.profile.first_name or who.name,
+        "conditions": [condition.model_dump(mode="json") for condition in lasting],
+        "sheet": who.sheet.model_dump(mode="json"),
+        "status": carried_status(ruleset, fight, who),
+    }
+
+
+def carried_status(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> dict[str, Any]:
+    spent = counters.still_spent(who, ("round", "fight"))
+    return {
+        **ruleset.carried(fight, who),
+        **fates.carried(who),
+        **({"capped": True} if who.status.capped else {}),
+        **({"spent": spent} if spent else {}),
+    }

@@ -1,0 +1,224 @@
+"""A campaign: a folder of numbered fights. Its party and its rules are those of the latest.
+
+Nothing is copied back from a fight, and adding a fight is the writing of one file, so a campaign
+cannot be left half changed.
+"""
+
+import re
+import shutil
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+from escarmouche.core.common_rules import party
+from escarmouche.core.common_rules.party import Handover
+from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.history.tree import History
+from escarmouche.core.play.first_step import from_prepared, new_fight, next_fight
+from escarmouche.core.rulesets import ruleset_named
+from escarmouche.core.storage.fight_file import SUFFIX, write_new
+from escarmouche.core.storage.folders import data_folder, file_stem, new_fight_path
+from escarmouche.core.storage.session import Session
+from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.validation import strict_json
+from escarmouche.core.validation.disk import exists, file_refusal, staged
+from escarmouche.core.validation.files import read_text
+from escarmouche.core.validation.models import Model, Name, Whole, validated, validated_name
+from escarmouche.core.words.messages import Refusal, say
+
+FORMAT_VERSION = 1
+#: The file that makes a folder a campaign.
+LABEL = "campaign.json"
+#: The folder of the fights that wait for the party.
+PREPARED = "prepared"
+
+_NUMBERED = re.compile(r"([0-9]{1,6})(?: .*)?")
+
+
+class _Label(Model):
+    version: Whole
+    name: Name
+    ruleset: Name
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """A campaign's folder. Every method reads it afresh."""
+
+    folder: Path
+    name: str
+    ruleset: Ruleset
+
+    def fights(self) -> list[Path]:
+        """List the fights that have begun, in order."""
+        numbered = ((_number_of(path), path) for path in _fights_in(self.folder))
+        return [path for number, path in sorted(numbered) if number]
+
+    def prepared(self) -> list[Path]:
+        return sorted(_fights_in(self.folder / PREPARED))
+
+    def handover(self, path: Path | None = None) -> Handover:
+        """Read the party and the rules as this fight leaves them, by default the latest."""
+        with closing(self._open(path or self._latest())) as session:
+            return party.handover(self.ruleset, session.fight)
+
+    def party(self) -> AnyFight:
+        """Show the party as it stands: the state in which a fight without foes would begin."""
+        return next_fight(self.ruleset, self.handover()).fight
+
+    def begin_next(
+        self, title: str, foes: Sequence[Any] = (), absent: Collection[str] = ()
+    ) -> Session:
+        first = next_fight(self.ruleset, self.handover(), title, foes, numbered=True, absent=absent)
+        return Session.create(self.ruleset, first, self._next_path(first.fight.about.title))
+
+    def prepare(self, title: str, foes: Sequence[Any] = ()) -> Session:
+        """Make a fight that will take the party when it begins."""
+        first = new_fight(self.ruleset, title, self.handover().options, foes, numbered=True)
+        path = new_fight_path(first.fight.about.title, self.folder / PREPARED)
+        return Session.create(self.ruleset, first, path)
+
+    def begin_prepared(self, path: Path, absent: Collection[str] = ()) -> Session:
+        """Begin a prepared fight, which must not be open. If it was tried out, its file is kept."""
+        with closing(self._open(path)) as prepared:
+            history = prepared.history
+        steps = history.steps[: history.round_starts(history.head).get(1)]
+        events = [event for step in steps for event in step.events]
+        first = from_prepared(self.ruleset, self.handover(), events, absent)
+        session = Session.create(self.ruleset, first, self._next_path(first.fight.about.title))
+        if len(steps) == len(history.steps):
+            # If it cannot be deleted, it only stays among the prepared fights.
+            with suppress(OSError):
+                path.unlink()
+        return session
+
+    def changed_before(self, path: Path, fight: AnyFight) -> Handover | None:
+        """Return what the fight before now leaves, if this one began from something else."""
+        fights = self.fights()
+        if path not in fights[1:] or not fight.about.follows:
+            return None
+        given = self.handover(fights[fights.index(path) - 1])
+        return given if given.digest != fight.about.follows else None
+
+    def renamed(self, name: str) -> "Campaign":
+        """Change its name. The folder keeps its own, since one of its fights may be open."""
+        renamed = replace(self, name=validated_name(name))
+        renamed.write_label()
+        return renamed
+
+    def write_label(self) -> None:
+        label = _Label(version=FORMAT_VERSION, name=self.name, ruleset=self.ruleset.id)
+        with staged(self.folder / LABEL) as temporary:
+            temporary.write_text(label.model_dump_json(indent=1), encoding="utf-8")
+
+    def _latest(self) -> Path:
+        if not (fights := self.fights()):
+            raise Refusal(say("campaign.no_fight"), places=(str(self.folder),))
+        return fights[-1]
+
+    def _open(self, path: Path) -> Session:
+        session = Session.open(path)
+        if session.ruleset is not self.ruleset:
+            session.close()
+            reason = say("campaign.other_game", game=say(f"{self.ruleset.id}.name"))
+            raise Refusal(reason, places=(str(path),))
+        return session
+
+    def _next_path(self, title: str) -> Path:
+        return self.folder / fight_name(_number_of(self._latest()) + 1, title)
+
+
+def fight_name(number: int, title: str) -> str:
+    return f"{number:03} {file_stem(title) if title else ''}".strip() + SUFFIX
+
+
+def campaigns_folder() -> Path:
+    return data_folder() / "campaigns"
+
+
+def open_campaign(folder: Path) -> Campaign:
+    path = folder / LABEL
+    text = read_text(path, 1)
+    try:
+        data = strict_json.decode(text)
+        version = data.get("version") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise Refusal(say("file.newer"))
+        label = validated(_Label, data)
+        return Campaign(folder.resolve(), label.name, ruleset_named(label.ruleset))
+    except Refusal as refusal:
+        raise refusal.at(str(path)) from None
+
+
+def campaign_of(fight: Path) -> Campaign | None:
+    """Find the campaign that holds this fight, begun or prepared. Refuse if it cannot be read."""
+    is_prepared = fight.parent.name == PREPARED
+    folder = fight.parent.parent if is_prepared else fight.parent
+    if (is_prepared or _number_of(fight)) and exists(folder / LABEL):
+        return open_campaign(folder)
+    return None
+
+
+def campaign_folders() -> list[Path]:
+    """List the campaigns of the data folder, the last played first."""
+    try:
+        folders = [label.parent for label in campaigns_folder().glob(f"[!.]*/{LABEL}")]
+        return sorted(folders, key=_played_at, reverse=True)
+    except OSError as error:
+        raise file_refusal(campaigns_folder(), error) from None
+
+
+def create_campaign(name: str, history: History) -> Campaign:
+    """Begin a campaign whose first fight is a copy of this one, with its whole history."""
+    name = validated_name(name)
+
+    def fill(folder: Path) -> None:
+        write_new(folder / fight_name(1, history.fight.about.title), history)
+        Campaign(folder, name, history.ruleset).write_label()
+
+    return add_campaign(fill)
+
+
+def add_campaign(fill: Callable[[Path], None]) -> Campaign:
+    """Have a hidden folder filled, then give it its name, so that it is whole when it appears."""
+    with _hidden_folder() as folder:
+        fill(folder)
+        stem = file_stem(open_campaign(folder).name)
+        names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
+        free = next(path for name in names if not exists(path := folder.parent / name))
+        return open_campaign(folder.rename(free))
+
+
+@contextmanager
+def _hidden_folder() -> Iterator[Path]:
+    parent, folder = campaigns_folder(), None
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        folder = Path(mkdtemp(prefix=".", dir=parent))
+        yield folder
+    except OSError as error:
+        raise file_refusal(parent, error) from None
+    finally:
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _fights_in(folder: Path) -> list[Path]:
+    try:
+        return [path for path in folder.glob(f"*{SUFFIX}") if not path.name.startswith(".")]
+    except OSError as error:
+        raise file_refusal(folder, error) from None
+
+
+def _number_of(fight: Path) -> int:
+    """Read a fight's place in its campaign from its file name. One that has none gives 0."""
+    found = _NUMBERED.fullmatch(fight.stem)
+    return int(found[1]) if found else 0
+
+
+def _played_at(folder: Path) -> float:
+    return max(path.stat().st_mtime for path in (folder / LABEL, *_fights_in(folder)))

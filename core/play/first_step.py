@@ -1,0 +1,98 @@
+"""The first step of a fight: a new one, or the next of a campaign."""
+
+from collections.abc import Collection, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from escarmouche.core.common_rules import rule_checks
+from escarmouche.core.common_rules.actions import roster
+from escarmouche.core.common_rules.actions.between_fights import take_party
+from escarmouche.core.common_rules.party import Handover
+from escarmouche.core.fight.commands import Command
+from escarmouche.core.fight.events import Began, Event
+from escarmouche.core.fight.state import About, AnyFight
+from escarmouche.core.play.engine import Done
+from escarmouche.core.table import fold
+from escarmouche.core.table.answers import Answers
+from escarmouche.core.table.playing_table import PlayingTable
+from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.validation.models import shown, validated
+from escarmouche.core.words.messages import Refusal, say
+
+_NO_DICE = Random(0)
+
+
+def new_fight(
+    ruleset: Ruleset,
+    title: str = "",
+    options: Mapping[str, Any] | None = None,
+    combatants: Sequence[Any] = (),
+    *,
+    numbered: bool = False,
+) -> Done:
+    """Make the first step of a fight. With `numbered`, copies are numbered as by `muster`."""
+    try:
+        chosen = validated(ruleset.options, options or {})
+        rule_checks.check_options(ruleset, chosen)
+    except Refusal as refusal:
+        raise refusal.under("options") from None
+    title = validated(About, {"title": title}).title
+    began = Began(ruleset.id, title, chosen.model_dump(mode="json"))
+    table = PlayingTable(ruleset, fold.first_state(ruleset, began), Answers(_NO_DICE))
+    _enrol(table, combatants, numbered=numbered)
+    return _first_step((began, *table.events), table.fight)
+
+
+def next_fight(
+    ruleset: Ruleset,
+    given: Handover,
+    title: str = "",
+    combatants: Sequence[Any] = (),
+    *,
+    numbered: bool = False,
+    absent: Collection[str] = (),
+) -> Done:
+    """Make the first step of a fight that takes its party and its options from another."""
+    empty = new_fight(ruleset, title, given.options)
+    table = PlayingTable(ruleset, empty.fight, Answers(_NO_DICE))
+    take_party(table, given, absent)
+    _enrol(table, combatants, numbered=numbered)
+    return _first_step((*empty.events, *table.events), table.fight)
+
+
+def from_prepared(
+    ruleset: Ruleset, given: Handover, prepared: Sequence[Event], absent: Collection[str] = ()
+) -> Done:
+    """Make one first step of all that was prepared, followed by the party.
+
+    The options are those of the party, but for any that the GM has changed while preparing.
+    """
+    began, *events = prepared
+    assert isinstance(began, Began)
+    fight = fold.first_state(ruleset, began)
+    usual = fight.options.model_dump(mode="json")
+    for event in events:
+        fold.apply(ruleset, fight, event)
+    own = {k: v for k, v in fight.options.model_dump(mode="json").items() if v != usual[k]}
+    options = validated(ruleset.options, {**given.options, **own})
+    rule_checks.check_options(ruleset, options)
+    table = PlayingTable(ruleset, fight, Answers(_NO_DICE))
+    table.change_part(None, "options", dict(options))
+    take_party(table, given, absent)
+    return _first_step((*prepared, *table.events), table.fight)
+
+
+def _enrol(table: PlayingTable, combatants: Sequence[Any], *, numbered: bool) -> None:
+    for number, entry in enumerate(combatants, 1):
+        try:
+            if numbered:
+                roster.muster.play(table, validated(roster.Muster, {"combatants": [entry]}))
+            else:
+                roster.join.play(table, validated(roster.Join, entry))
+        except Refusal as refusal:
+            name = shown(entry.get("name", "?")) if isinstance(entry, dict) else "?"
+            raise refusal.at(say("place.combatant", number=number, name=name)) from None
+
+
+def _first_step(events: tuple[Event, ...], fight: AnyFight) -> Done:
+    return Done(Command("new"), {}, say("step.new"), events, fight)
