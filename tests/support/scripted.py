@@ -29,6 +29,16 @@ class Scripted:
         self.session = Session.create(ruleset, new_fight(ruleset, title, options, combatants), path)
         self.random = Random(1)
 
+    @classmethod
+    def of(cls, session):
+        """Play on in a fight that is already open."""
+        fight = cls.__new__(cls)
+        fight.session, fight.random = session, Random(1)
+        return fight
+
+    def close(self):
+        self.session.close()
+
     def __call__(self, do, actor=None, /, **args):
         step = {"do": do, **({"actor": actor} if actor else {}), **args}
         script.play_step(self.session, step, self.random)

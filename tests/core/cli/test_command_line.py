@@ -266,3 +266,25 @@ def test_show_prints_the_public_model_as_text(cli, saved):
 )
 def test_show_refuses_a_viewer_who_is_no_player(cli, saved, flags, reason):
     assert cli("show", saved.name, *flags) == (2, "", f"{reason}\n")
+
+
+def test_play_after_takes_the_party_and_leaves_the_previous_fight_alone(cli, saved):
+    tired = {"do": "set", "actor": "Élève", "values": {"breath": 3}}
+    cli("play", "s.json", "--file", saved.name, script={"steps": [tired]})
+    before = saved.read_bytes()
+    following = {"ruleset": "skeranan", "combatants": [fighter("Loup", max_breath=9)]}
+    following["steps"] = [{"do": "start"}, {"do": "end"}, {"do": "rest"}]
+    for name in ("g.escarmouche", "h.escarmouche"):
+        arguments = "play", "s.json", "--file", name, "--after", saved.name, "--json"
+        code, out, _ = cli(*arguments, script=following)
+        first, *_, last = (json.loads(line)["combatants"] for line in out.splitlines())
+        assert (code, list(first)) == (0, ["Élève", "Loup"])
+        assert (first["Élève"]["breath"], last["Élève"]["breath"]) == (3, 16)
+    assert saved.read_bytes() == before
+
+
+def test_play_after_a_fight_of_another_game_is_refused(cli, saved, tmp_path):
+    arguments = "play", "s.json", "--file", "g.escarmouche", "--after", saved.name
+    code, _, err = cli(*arguments, script={"ruleset": "cops", "steps": []})
+    assert (code != 0, "Skeranan" in err) == (True, True)
+    assert not (tmp_path / "g.escarmouche").exists()

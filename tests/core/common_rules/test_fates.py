@@ -3,6 +3,7 @@
 import pytest
 
 from escarmouche.core.common_rules.card import full_card
+from escarmouche.core.common_rules.party import carried_status
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.rulesets import RULESETS
 from support.scripted import EN, Scripted, fighter
@@ -82,10 +83,8 @@ def test_set_brings_back_and_clears_the_fate(play):
 
 def test_the_dead_are_carried_dead(play):
     play("fate", targets=["Rat"], fate="dead")
-    assert play.session.ruleset.carried(play.session.fight, play.who("Rat")).items() >= {
-        ("fate", "dead"),
-        ("out", True),
-    }
+    status = carried_status(play.session.ruleset, play.session.fight, play.who("Rat"))
+    assert (status["fate"], status["out"]) == ("dead", True)
 
 
 def test_dead_agrees_with_the_fate_in_cops():

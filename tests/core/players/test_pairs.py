@@ -7,13 +7,13 @@ characters would see the same thing happen, the players must get the same bytes.
 import json
 import re
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, replace
 from random import Random
 
 import pytest
 
 from escarmouche.core.cli.show import public_json
-from escarmouche.core.common_rules import conditions, turns
+from escarmouche.core.common_rules import conditions, party, turns
 from escarmouche.core.common_rules.actions import SHARED_ACTIONS
 from escarmouche.core.common_rules.actions.offered import full_bar
 from escarmouche.core.common_rules.fates import fate_of
@@ -120,7 +120,7 @@ def renamed(item):
 def other_texts(game, fight, command, random):
     reserve = {"name": "Dragon", "reserve": True, "hidden": True, "sheet": {game.main_field: 9}}
     changes = [Command("retitle", {"title": MARK}), Command("note", {"text": MARK})]
-    if command.do not in ("deploy", "join", "muster", "duplicate"):
+    if command.do not in ("deploy", "join", "muster", "duplicate", "come_back"):
         changes.append(Command("join", reserve))
     for who in fight.combatants.values():
         profile = who.profile
@@ -137,7 +137,8 @@ def other_texts(game, fight, command, random):
         changes += [Command("edit", edit), Command("condition", curse)]
     args, actor = dict(command.args), fight.combatants.get(command.args.get("actor"))
     secret = ["title"] if args.get("public") else ["title", "text"]
-    if not (actor and actor.profile.player) and command.do not in ("join", "edit", "lift"):
+    public_name = command.do in ("join", "edit", "lift", "come_back")
+    if not (public_name or (actor and actor.profile.player)):
         secret.append("name")
     if actor and not actor.profile.player:
         owned = [item["name"] for items in named_things(actor.sheet).values() for item in items]
@@ -252,12 +253,18 @@ def moments(session, random):
         Command("condition", {"targets": list(session.fight.combatants), "name": "Cursed"}),
         Command("condition", venom),
         Command("end", force=True),
+        Command("sit_out", {"targets": [party.living(game, session.fight)[0].id]}),
     ):
         session.commit([play(game, session.fight, command, 0)])
     return history.line[-1].id, range(first, history.head + 1)
 
 
 def command_for(game, fight, do, who, random):
+    if do == "follow":
+        given = asdict(party.handover(game, fight))
+        return Command(do, {**given, "again": not fight.turn.round})
+    if do == "come_back" and fight.about.absent:
+        return Command(do, {"name": fight.about.absent[0]["name"]})
     if offered := [offer for offer in full_bar(game, fight, who.id).offers if offer.do == do]:
         return replace(filled(random.choice(offered), fight, random), force=True)
     return guessed_command(game, fight, do, who, random)
