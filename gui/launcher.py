@@ -83,7 +83,7 @@ def _run(options: argparse.Namespace, words: Catalogue) -> int:
 
         with closing(Session.open(options.fight)) as session:
             export_fight(
-                session.history, words, options.out, Edition(options.players), options.paper
+                [session.history], words, options.out, Edition(options.players), options.paper
             )
     return 0
 

@@ -1,6 +1,6 @@
 """A fight as a document in one language, which each export format then lays out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
@@ -33,10 +33,14 @@ class Edition:
     """Which report to make. `rounds` is the first and the last to tell of."""
 
     players: bool = False
+    #: The level: every sum, or only the story.
     sums: bool = True
     rounds: tuple[int, int] | None = None
     #: Whether the players' edition bears the fight's title, which is the GM's free text.
     title: bool = False
+    declarations: bool = True
+    charts: bool = True
+    rules: bool = True
 
 
 WHOLE = Edition()
@@ -118,8 +122,17 @@ def account(history: History, words: Catalogue, edition: Edition) -> Iterator[Bl
     return (reporter.note(note, sums=edition.sums) for note in _notes(history, edition))
 
 
-def report(history: History, words: Catalogue, edition: Edition = WHOLE) -> Iterator[Block]:
+def report(
+    histories: Sequence[History], words: Catalogue, edition: Edition = WHOLE, title: str = ""
+) -> Iterator[Block]:
     """Make the blocks as they are asked for, so that a preview costs only its own pages."""
+    if title:
+        yield Block("title", title)
+    for history in histories:
+        yield from _fight(history, words, edition)
+
+
+def _fight(history: History, words: Catalogue, edition: Edition) -> Iterator[Block]:
     words = words.for_game(history.ruleset.id)
     starts = history.round_starts(history.head)
     first, last = edition.rounds or (1, history.fight.turn.round)

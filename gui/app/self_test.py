@@ -82,7 +82,7 @@ def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> C
     QApplication.processEvents()
     yield "window.png", window.grab().save(str(folder / "window.png"))
     yield "portrait", not picture_of(portrait_from(folder / "window.png")).isNull()
-    export_fight(session.history, window.context.look.words, folder / "log.pdf")
+    export_fight([session.history], window.context.look.words, folder / "log.pdf")
     yield "log.pdf", b"/FontFile" in (folder / "log.pdf").read_bytes()
     # chardet tells these two apart with data files, which a frozen build could lack.
     text = "Le maître d’armes a été blessé à l’épée.".encode("cp1252")

@@ -60,7 +60,7 @@ class ExportActions:
             bar.setMinimumDuration(400)
             try:
                 paper = context.settings.now.paper
-                export_fight(history, language or words, path, edition, paper, progress)
+                export_fight([history], language or words, path, edition, paper, progress)
             finally:
                 bar.reset()
                 bar.deleteLater()

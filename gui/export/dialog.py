@@ -81,7 +81,7 @@ class ExportDialog(Dialog):
 
     def _preview(self) -> None:
         words, layout = catalogue(self.language.value()), LAYOUTS.get(self.format.value())
-        blocks = islice(report(self._history, words, self.edition), _BLOCKS)
+        blocks = islice(report([self._history], words, self.edition), _BLOCKS)
         self.text.setVisible(layout is not None)
         self._scroll.setVisible(layout is None)
         self.with_title.setVisible(self.edition.players)

@@ -1,7 +1,7 @@
 """Exports a fight in the format that the file's extension names. Only a PDF loads Qt."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from escarmouche.core.history.tree import History
@@ -17,19 +17,20 @@ _BLOCKS_PER_REPORT = 100
 
 
 def export_fight(
-    history: History,
+    histories: Sequence[History],
     words: Catalogue,
     path: Path,
     edition: Edition = WHOLE,
     paper: str = "A4",
     progress: Progress = lambda done: None,
+    title: str = "",
 ) -> None:
     # A PDF goes through its blocks twice: to count its pages, then to paint them.
     share = 0.5 if path.suffix.lower() == ".pdf" else 1
-    expected = 1 + sum(1 for step in history.steps for _ in step.notes)
+    expected = 1 + sum(1 for history in histories for step in history.steps for _ in step.notes)
 
     def counted() -> Iterator[Block]:
-        for number, block in enumerate(report(history, words, edition)):
+        for number, block in enumerate(report(histories, words, edition, title)):
             if not number % _BLOCKS_PER_REPORT:
                 progress(share * min(1, number / expected))
             yield block

@@ -37,7 +37,7 @@ WORK = {
     "Playing": "lengths.long_fight(path, steps)",
     "Opening": "Session.open(path)",
     "Opening and exporting to PDF": "history = Session.open(path).history\n"
-    "export_fight(history, lengths.EN, path.with_suffix('.pdf'))",
+    "export_fight([history], lengths.EN, path.with_suffix('.pdf'))",
 }
 
 

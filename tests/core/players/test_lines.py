@@ -117,7 +117,7 @@ def test_a_fight_of_the_first_format_has_a_players_log(game, tmp_path):
     saved = Path(__file__).parents[2] / "saved" / f"{game.id}-1.escarmouche"
     with closing(Session.open(Path(shutil.copy(saved, tmp_path)))) as session:
         lines = list(PublicView().log(session.history))
-        assert all(b.text for b in report(session.history, FR, Edition(players=True)))
+        assert all(b.text for b in report([session.history], FR, Edition(players=True)))
     assert "Round 1" in [plain(EN.render(line.message)) for line in lines]
     assert any(line.strikes for line in lines)
     assert [who for line in lines for who in mentions(line.message)] == []

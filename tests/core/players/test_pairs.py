@@ -51,7 +51,7 @@ def public_output(history, *, in_words):
         output.append(json.dumps(public_json(fight, log, PlayersReporter(words))))
         output.append(repr(players_view(fight, words)))
         # The day may change between the two fights.
-        text = as_text(report(history, words, Edition(players=True)))
+        text = as_text(report([history], words, Edition(players=True)))
         output += re.sub(r" · \d+ \w+ \d{4} · ", " · ", text).splitlines()
     return output
 
@@ -327,7 +327,7 @@ def test_a_foes_abilities_counters_fields_and_poison_are_never_named(game):
             session.commit(
                 [play(game, session.fight, Command("edit", {"actor": who.id, "sheet": sheet}), 0)]
             )
-        own = as_text(report(session.history, EN))
+        own = as_text(report([session.history], EN))
         public = " ".join(public_output(session.history, in_words=True))
     for secret in ("Blast", "Mana", "Burning", "Venom", "1d2+0"):
         assert secret in own and secret not in public, secret

@@ -80,7 +80,7 @@ def screens_and_log(game, seed, hidden_rank):
                 break
             play(attack)
         play(Command("next"))
-    text = as_text(report(session.history, FR, Edition(players=True)))
+    text = as_text(report([session.history], FR, Edition(players=True)))
     session.close()
     return [screen for screen, _ in groupby(screens)], text
 
@@ -128,7 +128,7 @@ def names(fight):
 
 
 def public(fight, words=EN, **edition):
-    return plain(as_text(report(fight.session.history, words, Edition(players=True, **edition))))
+    return plain(as_text(report([fight.session.history], words, Edition(players=True, **edition))))
 
 
 def log(fight, words=EN, **edition):

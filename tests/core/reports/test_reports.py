@@ -39,7 +39,7 @@ def fight(play):
 
 
 def pages(fight, path, *choices):
-    export_fight(fight.session.history, EN, path, *choices)
+    export_fight([fight.session.history], EN, path, *choices)
     return PdfReader(path).pages
 
 
@@ -58,7 +58,7 @@ def test_the_pdf_holds_the_figures_of_the_fight(qapp, fight, tmp_path):
 
 
 def test_text_and_markdown_hold_the_same_table_and_the_charts_figures(fight):
-    blocks = list(report(fight.session.history, EN))
+    blocks = list(report([fight.session.history], EN))
     assert "       Start    1   2\nParty    100   70  70\nFoes     100  100  70\n" in as_text(
         blocks
     )
@@ -67,7 +67,7 @@ def test_text_and_markdown_hold_the_same_table_and_the_charts_figures(fight):
 
 
 def test_a_range_of_rounds_has_its_own_table_and_its_own_final_state(fight):
-    text = as_text(report(fight.session.history, EN, Edition(rounds=(1, 1))))
+    text = as_text(report([fight.session.history], EN, Edition(rounds=(1, 1))))
     assert ("Round 2" in text, "HP 20 / 20" in text) == (False, True)
     assert re.search(r"Hero +1 +0 +0 +6 +0", text)
 
@@ -91,7 +91,7 @@ def test_paper_and_no_heading_stranded_at_the_foot_of_a_page(qapp, fight, tmp_pa
 def test_a_ranges_final_state_includes_what_closed_its_last_round(play):
     fight = play("cops", fighter("A", "party", max_hp=9), fighter("B", max_hp=9))("start")
     fight("harm", targets=["B"], amount=9)("next_round")("next_round")("next_round")
-    text = plain(as_text(report(fight.session.history, EN, Edition(rounds=(2, 2)))))
+    text = plain(as_text(report([fight.session.history], EN, Edition(rounds=(2, 2)))))
     logged = re.findall(r"\(now (−[0-9]+)", text)[-1]
     assert f"HP {logged} / 9" in text.partition("Final state")[2]
 
@@ -110,4 +110,4 @@ def test_a_crowds_names_stay_on_the_pages(qapp, play, tmp_path):
 )
 def test_a_note_or_a_comment_is_never_markdowns_own_markup(play, step, line):
     fight = play("klaewyss")(step.pop("do"), **step)
-    assert line in as_markdown(report(fight.session.history, EN))
+    assert line in as_markdown(report([fight.session.history], EN))

@@ -24,7 +24,7 @@ def history(play):
 
 
 def text_of(history, *, players):
-    return plain(as_text(report(history, EN, Edition(players=players))))
+    return plain(as_text(report([history], EN, Edition(players=players))))
 
 
 def test_the_gm_reads_every_ability_counter_and_field(history):

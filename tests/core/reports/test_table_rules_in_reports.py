@@ -14,7 +14,7 @@ def test_a_report_lists_the_tables_formulas_and_fields_in_the_readers_words(play
     }
     fight = play("skeranan", fighter("Ana", "party", max_breath=12))
     fight("options", values=options)
-    blocks = report(fight.session.history, catalogue("fr"), Edition(players=players))
+    blocks = report([fight.session.history], catalogue("fr"), Edition(players=players))
     text = " ".join(as_text(blocks).split())
     assert "Jet d’attaque : (@Carrière)d6kh3 + @Chance (règle maison)" in text
     assert "Champ en plus : Chance, 1 par défaut (règle maison)" in text

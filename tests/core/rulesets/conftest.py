@@ -21,7 +21,7 @@ def play_and_report(play):
     yield make
     for fight in fights:
         for words in (EN, FR):
-            assert all(block.text for block in report(fight.session.history, words))
+            assert all(block.text for block in report([fight.session.history], words))
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def test_reopening_gives_the_same_state_and_the_same_log(table):
         if number % 50 == 49:
             with closing(Session.open(session.file.path, session.ruleset)) as reopened:
                 assert reopened.fight == session.fight
-                assert list(report(reopened.history, EN)) == list(report(session.history, EN))
+                assert list(report([reopened.history], EN)) == list(report([session.history], EN))
                 assert len(reopened.history.line) == len(session.history.line)
 
 
@@ -117,4 +117,4 @@ def test_every_message_renders_in_both_languages(table):
             texts += [*(s.explained for s in card.stats), *(b.breakdown for b in track.blows)]
     for words in (EN, FR):
         assert all(words.render(text) for text in texts)
-        assert all(block.text for block in report(session.history, words))
+        assert all(block.text for block in report([session.history], words))

@@ -164,7 +164,7 @@ def test_the_longest_formula_is_played_saved_and_worded(play, tmp_path, text):
     path, rules = tmp_path / "f.escarmouche", {"initiative": text}
     fight = play("skeranan", fighter("Ana", max_breath=9), path=path, formulas=rules).start(Ana=1)
     with closing(Session.open(path, fight.session.ruleset)) as again:
-        assert list(report(again.history, FR)) == list(report(fight.session.history, FR))
+        assert list(report([again.history], FR)) == list(report([fight.session.history], FR))
     assert any("dice 1" in line for line in fight.log)
 
 
@@ -237,7 +237,7 @@ def test_with_every_rule_at_fault_the_fight_still_shows_and_can_be_mended(game, 
         assert full_card(game, session.fight, who).gauge.value == 9
         assert full_bar(game, session.fight, who.id).offers
     for players in (False, True):
-        assert all(block.text for block in report(session.history, FR, Edition(players=players)))
+        assert all(block.text for block in report([session.history], FR, Edition(players=players)))
     assert fight["Bo"]["fate"] is None
     assert "divides by zero" in fight.refused("harm", targets=["Bo"], amount=1)
     assert rule(fight)("undo")("undo").session.fight.options.formulas == {}

@@ -36,7 +36,7 @@ def test_a_fight_opens_whole_reads_in_both_languages_and_goes_on(game, version, 
         )
         for name, status in was["combatants"].items():
             assert {field: line["combatants"][name][field] for field in status} == status
-        assert all(block.text for words in (EN, FR) for block in report(session.history, words))
+        assert all(block.text for words in (EN, FR) for block in report([session.history], words))
         assert Amendment(session.history, 1).replay().done
         play_step(session, {"do": "undo_round"}, Random(0))
         play_step(session, {"do": "next"}, Random(0))
