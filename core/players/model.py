@@ -1,6 +1,6 @@
 """The public model: all that players may know. It holds no id, and no way back to the fight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from escarmouche.core.dice.expression import Die
@@ -19,6 +19,8 @@ class Identity:
     name: str
     side: str
     player: bool
+    #: As last seen. One who goes by an alias has none, unless he is a player's character.
+    portrait: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class PublicCombatant(Identity):
     #: The name of each counter, what is left of it, and its maximum.
     counters: tuple[tuple[str, int, int], ...] = ()
     abilities: tuple[str, ...] = ()
+    #: How far he is from falling, from 1 down to 0.
+    vigour: float | None = None
 
     @property
     def state(self) -> Message:
@@ -81,3 +85,5 @@ class PublicFight:
     next: Identity | None
     roll: PublicRoll | None
     you: Identity | None
+    #: Those who were down, and in sight, when the GM took them off the table.
+    cleared: tuple[PublicCombatant, ...] = ()

@@ -47,6 +47,7 @@ class PublicView:
             next((present[who] for who in waiting if not fight[who].status.out), None),
             self._last_roll(history, position),
             present.get(self._viewer or ""),
+            tuple(_cleared(history.ruleset, fight, sight)),
         )
 
     def log(self, history: History) -> Iterator[PublicLine]:
@@ -147,7 +148,15 @@ def _combatant(ruleset: Ruleset, fight: AnyFight, who: str, known: Identity) -> 
         sheet=display.summary(sheet),
         counters=tuple((c.name, counters.left(combatant, c), c.max) for c in sheet.counters),
         abilities=tuple(ability.name for ability in sheet.abilities),
+        vigour=0 if combatant.status.out else card.vigour,
     )
+
+
+def _cleared(ruleset: Ruleset, fight: AnyFight, sight: Sight) -> Iterator[PublicCombatant]:
+    for who, gone in fight.gone.items():
+        if who in sight.left and gone.status.out:
+            fate = fates.fate_of(ruleset, fight, gone)
+            yield PublicCombatant(**vars(sight.seen[who]), health="down", fate=fate, conditions=())
 
 
 def _naming_nobody(texts: Iterable[Text]) -> tuple[Text, ...]:

@@ -13,7 +13,7 @@ from escarmouche.core.history.tree import History, Step
 from escarmouche.core.players.model import HAZARDS, Identity
 from escarmouche.core.words.messages import Who
 
-_READ = frozenset(("name", "alias", "side", "player", "hidden", "reserve", "hazard"))
+_READ = frozenset(("name", "alias", "side", "player", "hidden", "reserve", "hazard", "portrait"))
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Sight:
     holders: Mapping[tuple[str, int], str] = field(default_factory=dict)
     #: The alias or name from which each one's public name was made.
     sources: Mapping[str, str] = field(default_factory=dict)
+    #: Those who were in sight when they left the fight, during play.
+    left: frozenset[str] = frozenset()
 
     @cached_property
     def in_sight(self) -> dict[str, Identity]:
@@ -38,7 +40,7 @@ class Sight:
         return {who: identity for who, identity in seen.items() if self._shows(who)}
 
     def after(self, step: Step) -> "Sight":
-        profiles = self.profiles
+        profiles, left = self.profiles, self.left
         for event in step.events:
             if isinstance(event, Changed):
                 if event.part == "profile" and event.who and not _READ.isdisjoint(event.values):
@@ -46,10 +48,12 @@ class Sight:
             elif isinstance(event, Joined):
                 profiles = {**profiles, event.who: event.profile}
             elif isinstance(event, Left):
+                if self.begun and event.who in self.in_sight:
+                    left |= {event.who}
                 profiles = {who: each for who, each in profiles.items() if who != event.who}
         if profiles is self.profiles and self.begun:
             return self
-        sight = replace(self, profiles=profiles)
+        sight = replace(self, profiles=profiles, left=left)
         return replace(sight._named(), begun=True) if self.begun or sight._begins(step) else sight
 
     def _begins(self, step: Step) -> bool:
@@ -76,7 +80,9 @@ class Sight:
             handle = known.handle if known else f"c{len(seen) + 1}"
             side = _side(profile)
             player = side != HAZARDS and profile.get("player", False)
-            seen[who] = Identity(handle, name, side, player)
+            # A face would tell who is behind an alias.
+            portrait = profile.get("portrait", "") if player or not profile.get("alias") else ""
+            seen[who] = Identity(handle, name, side, player, portrait=portrait)
             holders[_key(name)], sources[who] = who, source
         return replace(self, seen=seen, holders=holders, sources=sources)
 

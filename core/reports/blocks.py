@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from escarmouche.core.fight.names import split_number
 from escarmouche.core.reports.tallies import Tally
 from escarmouche.core.words.catalogue import Catalogue, Names
 from escarmouche.core.words.messages import Message, Text, say
@@ -21,6 +22,11 @@ Kind = Literal[
     "row",
     "chart",
 ]
+Mark = Literal[
+    "", "fight", "outcome", "side", "person", "state", "blow", "fall", "note", "routine", "minor"
+]
+#: Fewer namesakes than this are named one by one.
+_SHORTEST_RANGE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +35,16 @@ class Block:
 
     A row of a table has `cells` after its text. A chart has the labels of its points in `cells`,
     and for each side its name and its percentages in `series`.
+
+    A `mark` tells more than the kind, and a layout may ignore it:
+
+    - `fight`: the title of one fight in a report of several.
+    - `outcome`: the summary under a fight's title.
+    - `side`: a subheading that names a side, where the others name a round.
+    - `person`, `state`: a line of the cast, which may have a `portrait`, or of the final state.
+    - `blow`, `fall`, `note`: a line of the log that stands out. A surrender is a fall.
+    - `routine`, `minor`: a line of the log that may share a paragraph with its like. Initiative
+      and declarations are minor.
     """
 
     kind: Kind
@@ -36,6 +52,8 @@ class Block:
     details: str = ""
     cells: tuple[str, ...] = ()
     series: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    mark: Mark = ""
+    portrait: str = ""
 
 
 class Wording:
@@ -47,8 +65,37 @@ class Wording:
     def word(self, text: Text) -> str:
         return self.words.render(text, self._names)
 
-    def block(self, kind: Kind, text: Text, details: Iterable[Text] = ()) -> Block:
-        return Block(kind, self.word(text), " · ".join(map(self.word, details)))
+    def block(
+        self,
+        kind: Kind,
+        text: Text,
+        details: Iterable[Text] = (),
+        *,
+        mark: Mark = "",
+        portrait: str = "",
+    ) -> Block:
+        sums = " · ".join(map(self.word, details))
+        return Block(kind, self.word(text), sums, mark=mark, portrait=portrait)
+
+    def listed(self, names: Iterable[str]) -> Text:
+        """List names as a sentence does, with "Gnoll 1 to 4" for numbers that follow each other."""
+        runs: list[list[str]] = []
+        expected = None
+        for name in names:
+            stem, number = split_number(name)
+            if (stem, number) != expected:
+                runs.append([])
+            runs[-1].append(name)
+            expected = None if number is None else (stem, number + 1)
+        items: list[Text] = []
+        for run in runs:
+            (stem, first), (_, last) = split_number(run[0]), split_number(run[-1])
+            if first and last and len(run) >= _SHORTEST_RANGE:
+                items.append(say("story.numbered", name=stem, first=first, last=last))
+            else:
+                items += run
+        *others, final = items
+        return say("story.and", names=tuple(others), last=final) if others else final
 
     def titles(self, title: Text, game: str, *more: Text) -> Iterator[Block]:
         yield self.block("title", title)

@@ -1,11 +1,11 @@
 """Lays the public model out as a report. It is handed nothing else of the fight."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from escarmouche.core.fight.display import Gauge
-from escarmouche.core.fight.events import Strike
+from escarmouche.core.fight.names import split_number
 from escarmouche.core.players.model import (
     HAZARDS,
     Identity,
@@ -13,8 +13,8 @@ from escarmouche.core.players.model import (
     PublicFight,
     PublicLine,
 )
-from escarmouche.core.reports.blocks import Block, Kind, Wording, moment_of
-from escarmouche.core.reports.tallies import tallies
+from escarmouche.core.reports.blocks import Block, Kind, Mark, Wording, moment_of
+from escarmouche.core.reports.outcome import Fighter, outcome
 from escarmouche.core.words.messages import Message, Text, say
 
 _SIDES = {
@@ -33,50 +33,36 @@ class PlayersReporter(Wording):
         last = say("report.for_players"), moment_of(fight.round, fight.ended)
         return self.titles(title or say("public.title"), fight.game, *more, *last)
 
-    def overview(
-        self, fight: PublicFight, rounds: Sequence[int], points: Sequence[PublicFight]
-    ) -> Iterator[Block]:
-        """Give the outcome, the cast and the chart. `points` are the start and the rounds' ends."""
-        outcome = tuple(
-            say(
-                "report.standing", side=side, standing=sum(_standing(fight, side)), total=len(group)
-            )
-            for side, group in _fighters_by_side(fight.combatants)
-        )
-        if outcome:
-            yield self.block("summary", say("report.outcome", outcome=outcome))
+    def outcome(self, fight: PublicFight) -> Iterator[Block]:
+        fighters = [
+            Fighter(who.name, who.side, side, who.health == "down", who.fate)
+            for side, members in _fighters_by_side(_counted(fight))
+            for who in members
+        ]
+        return outcome(self, fighters, fight.round, fight.ended)
+
+    def cast(self, fight: PublicFight) -> Iterator[Block]:
+        """Give each player's character a line. Namesakes who look alike share one."""
         yield self.block("heading", say("report.cast"))
         sheets = {who.handle: _sheet_of(who) for who in fight.combatants if who.player}
         for side, members in _by_side(fight.seen):
-            yield self.block("subheading", side)
+            yield self.block("subheading", side, mark="side")
+            alike: dict[tuple[str, str], list[Identity]] = {}
             for who in members:
-                if who.handle in sheets:
-                    yield self.block("line", who.name, sheets[who.handle])
-            if others := tuple(who.name for who in members if who.handle not in sheets):
-                yield self.block("line", others)
-        if outcome and rounds:
-            series = (
-                (side, [[float(up) for up in _standing(point, side)] for point in points])
-                for side, _ in _fighters_by_side(fight.seen)
-            )
-            yield from self.chart(say("report.chart_standing"), rounds, series)
+                name = who.handle if who.player else split_number(who.name)[0]
+                alike.setdefault((name, who.portrait), []).append(who)
+            for (_, portrait), group in alike.items():
+                names, sheet = self.listed(w.name for w in group), sheets.get(group[0].handle, ())
+                yield self.block("line", names, sheet, mark="person", portrait=portrait)
 
-    def story(
-        self, fight: PublicFight, log: Iterable[PublicLine], *, sums: bool
-    ) -> Iterator[Block]:
-        """Give the log, the tallies and the final state."""
-        yield self.block("heading", say("report.log"))
-        strikes: list[Strike] = []
-        for line in log:
-            strikes += line.strikes
-            yield self.line(line, sums=sums)
-        counted = tallies(strikes)
-        rows = ((who.name, counted[who.handle]) for who in fight.seen if who.player)
-        yield from self.table(("attacks", "hits", "taken"), rows)
-        yield self.block("heading", say("report.final_state"))
-        yield from self.state(fight)
+    def curves(self, rounds: Sequence[int], points: Sequence[PublicFight]) -> Iterator[Block]:
+        """Chart each side. `points` are the start and the ends of the rounds."""
+        if sides := _fighters_by_side(points[-1].seen):
+            series = ((side, [_levels(point, side) for point in points]) for side, _ in sides)
+            yield from self.chart(say("story.chart"), rounds, series)
 
-    def line(self, line: PublicLine, *, sums: bool = True) -> Block:
+    def line(self, line: PublicLine, *, sums: bool = True, mark: Mark = "") -> Block:
+        """Word a line. It has the players' own dice even without the sums."""
         rolls = (
             say("public.roll", who=roll.name, faces=faces, result=roll.result)
             if (faces := tuple(die.face for die in roll.dice))
@@ -84,21 +70,28 @@ class PlayersReporter(Wording):
             for roll in line.rolls
         )
         kind: Kind = "subheading" if line.style == "round" else line.style
-        block = self.block(kind, line.message, (*rolls, *line.effects) if sums else ())
+        block = self.block(
+            kind, line.message, (*rolls, *line.effects) if sums else rolls, mark=mark
+        )
         someone = say("public.someone")
         if someone in line.message.args.values() and block.text.startswith(self.word(someone)):
             return replace(block, text=block.text[0].upper() + block.text[1:])
         return block
 
     def state(self, fight: PublicFight) -> Iterator[Block]:
-        for side, members in _by_side(fight.combatants):
-            yield self.block("subheading", side)
+        for side, members in _by_side(_counted(fight)):
+            yield self.block("subheading", side, mark="side")
             for who in members:
                 gauges = *who.gauges, *who.counters
                 state = [Gauge(*each).text for each in gauges] or [who.state]
-                yield self.block(
-                    "line", who.name, (*state, *who.wounds, *who.badges, *who.conditions)
-                )
+                details = *state, *who.wounds, *who.badges, *who.conditions
+                yield self.block("line", who.name, details, mark="state")
+
+
+def _counted(fight: PublicFight) -> list[PublicCombatant]:
+    """List those in sight and the fallen who were cleared away, in order of appearance."""
+    known = {who.handle: who for who in (*fight.combatants, *fight.cleared)}
+    return [known[who.handle] for who in fight.seen if who.handle in known]
 
 
 def _by_side(everyone: Sequence[_Member]) -> list[tuple[Message, list[_Member]]]:
@@ -115,5 +108,10 @@ def _sheet_of(who: PublicCombatant) -> tuple[Text, ...]:
     return *who.sheet, *counters, *who.abilities
 
 
-def _standing(fight: PublicFight, side: Message) -> list[bool]:
-    return [who.health != "down" for who in fight.combatants if _SIDES[who.side] == side]
+def _levels(fight: PublicFight, side: Message) -> list[float]:
+    """Of anyone but their own characters, players know only whether he stands."""
+    return [
+        float(who.health != "down") if who.vigour is None else who.vigour
+        for who in _counted(fight)
+        if _SIDES[who.side] == side
+    ]

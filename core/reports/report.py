@@ -1,25 +1,25 @@
-"""A fight as a document in one language, which each export format then lays out."""
+"""Fights as a document in one language, which each export format then lays out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TypeVar
 
-from escarmouche.core.common_rules.ability_text import describe_ability
-from escarmouche.core.common_rules.card import by_side, full_card, wound_texts
-from escarmouche.core.fight.display import outcome_of, side_name
 from escarmouche.core.fight.events import Noted
-from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.tree import History
 from escarmouche.core.players.model import PublicLine
 from escarmouche.core.players.public_view import PublicView
-from escarmouche.core.reports.blocks import Block, Kind, Wording, moment_of
+from escarmouche.core.reports.blocks import Block
+from escarmouche.core.reports.gm_report import Reporter, title_of, took_part
+from escarmouche.core.reports.marks import mark_of, merged
 from escarmouche.core.reports.players_report import PlayersReporter
 from escarmouche.core.reports.rules_page import rules_in_force
-from escarmouche.core.reports.tallies import tallies
-from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.reports.totals import totals_blocks
 from escarmouche.core.words.catalogue import Catalogue
-from escarmouche.core.words.messages import Message, Text, say
+from escarmouche.core.words.messages import Message, Text, Who, say
+
+__all__ = ["WHOLE", "Edition", "Reporter", "account", "report", "title_of"]
 
 #: A longer fight is charted at evenly spaced rounds.
 CHART_POINTS = 12
@@ -36,7 +36,7 @@ class Edition:
     #: The level: every sum, or only the story.
     sums: bool = True
     rounds: tuple[int, int] | None = None
-    #: Whether the players' edition bears the fight's title, which is the GM's free text.
+    #: Whether the players' edition bears the titles, which are the GM's free text.
     title: bool = False
     declarations: bool = True
     charts: bool = True
@@ -46,153 +46,119 @@ class Edition:
 WHOLE = Edition()
 
 
-class Reporter(Wording):
-    """Words a fight for the GM, with nothing left out."""
+def report(
+    histories: Sequence[History], words: Catalogue, edition: Edition = WHOLE, title: str = ""
+) -> Iterator[Block]:
+    """Make the blocks as they are asked for, so that a preview costs only its own pages.
 
-    def __init__(self, ruleset: Ruleset, fight: AnyFight, words: Catalogue) -> None:
-        super().__init__(words.for_game(ruleset.id), fight.name_of)
-        self.ruleset, self.fight = ruleset, fight
-
-    def note(self, note: Noted, *, sums: bool = True) -> Block:
-        kind: Kind = (
-            "subheading" if note.style == "round" else "folded" if note.folded else note.style
-        )
-        return self.block(kind, note.message, note.details if sums else ())
-
-    def header(self, *more: Text) -> Iterator[Block]:
-        moment = moment_of(self.fight.turn.round, self.fight.turn.ended)
-        return self.titles(title_of(self.fight), self.ruleset.id, *more, moment)
-
-    def cast(self) -> Iterator[Block]:
-        yield self.block("heading", say("report.cast"))
-        for side, members in self.all_sides().items():
-            yield self.block("subheading", _heading(side))
-            alike: dict[str, list[AnyCombatant]] = {}
-            for who in members:
-                alike.setdefault(who.sheet.model_dump_json(), []).append(who)
-            for group in alike.values():
-                figures = self._sheet_of(group[0])
-                yield self.block("line", tuple(who.ref for who in group), figures)
-
-    def state(self) -> Iterator[Block]:
-        for side, members in _sides(by_side(self.fight)).items():
-            yield self.block("subheading", _heading(side))
-            yield from (self.block("line", who.ref, self._state_of(who)) for who in members)
-
-    def all_sides(self) -> dict[str | None, list[AnyCombatant]]:
-        """Group everyone by side, with those who left. Hazards have none."""
-        return _sides([*by_side(self.fight), *self.fight.gone.values()])
-
-    def _sheet_of(self, who: AnyCombatant) -> Iterator[Text]:
-        if not who.profile.hazard:
-            yield from self.ruleset.display.summary(who.sheet)
-        yield from self._extra_fields(who)
-        yield from (say("stat", label=each.name, value=each.max) for each in who.sheet.counters)
-        for ability in who.sheet.abilities:
-            parts = tuple(describe_ability(self.ruleset, self.fight.options, ability, self.words))
-            yield (
-                say("ability_text.whole", name=ability.name, parts=parts) if parts else ability.name
-            )
-
-    def _extra_fields(self, who: AnyCombatant) -> Iterator[Text]:
-        for extra in () if who.profile.hazard else self.fight.options.fields:
-            if value := who.sheet.extra.get(extra.name, extra.default):
-                yield say("stat", label=extra.title, value=value)
-
-    def _state_of(self, who: AnyCombatant) -> Iterator[Text]:
-        card = full_card(self.ruleset, self.fight, who)
-        yield from (gauge.text for gauge in card.gauges)
-        yield from wound_texts(self.ruleset, self.fight, who, card)
-        yield from (stat.text for stat in card.stats if not stat.passing)
-        yield from self._extra_fields(who)
-        yield from (badge.text for badge in card.badges if not badge.passing)
-
-
-def title_of(fight: AnyFight) -> Message | str:
-    return fight.about.title or say("report.untitled")
+    Several fights have one title block and their totals first. So has one fight with a `title`.
+    """
+    games = dict.fromkeys(history.ruleset.id for history in histories)
+    words = words.for_game(histories[0].ruleset.id if len(games) == 1 else None)
+    several = len(histories) > 1 or bool(title)
+    if several:
+        shown = title if edition.title or not edition.players else ""
+        dates = [each for history in histories for each in _date(history)]
+        days = " – ".join(dict.fromkeys(map(words.render, dates[:1] + dates[-1:])))
+        about: list[Text] = [say(f"{game}.name") for game in games]
+        about += [days, say("story.fights", count=len(histories))]
+        about += [say("report.for_players")] if edition.players else []
+        yield Block("title", shown or words("story.campaign"))
+        yield Block("subtitle", " · ".join(filter(None, map(words.render, about))))
+        yield from totals_blocks(histories, words, players=edition.players, rounds=edition.rounds)
+    for number, history in enumerate(histories, 1):
+        yield from _fight(history, words, edition, number if several else None)
+        # Fights that follow the same rules have them once, after the last of them.
+        following = histories[number] if number < len(histories) else None
+        if edition.rules and not (following and following.fight.options == history.fight.options):
+            final = _end_of(history, edition.rounds[1])[1] if edition.rounds else history.fight
+            ruleset = history.ruleset
+            yield from rules_in_force(ruleset, final.options, words.for_game(ruleset.id))
 
 
 def account(history: History, words: Catalogue, edition: Edition) -> Iterator[Block]:
     """Word the log of the edition's rounds. Undone steps are never in it."""
-    words = words.for_game(history.ruleset.id)
-    if edition.players:
-        lines = _within(PublicView().log(history), edition)
-        return (PlayersReporter(words).line(line, sums=edition.sums) for line in lines)
-    reporter = Reporter(history.ruleset, history.fight, words)
-    return (reporter.note(note, sums=edition.sums) for note in _notes(history, edition))
+    return _account(history, words.for_game(history.ruleset.id), edition, PublicView())
 
 
-def report(
-    histories: Sequence[History], words: Catalogue, edition: Edition = WHOLE, title: str = ""
+def _account(
+    history: History, words: Catalogue, edition: Edition, view: PublicView
 ) -> Iterator[Block]:
-    """Make the blocks as they are asked for, so that a preview costs only its own pages."""
-    if title:
-        yield Block("title", title)
-    for history in histories:
-        yield from _fight(history, words, edition)
+    display, sums = history.ruleset.display, edition.sums
+    players, gm = PlayersReporter(words), Reporter(history.ruleset, history.fight, words)
+    lines: Iterable[Noted | PublicLine]
+    cleared: list[Text]
+    if edition.players:
+        lines = _within(view.log(history), edition)
+        cleared = [who.name for who in view.now(history).cleared]
+    else:
+        lines = _within((note for step in history.steps for note in step.notes), edition)
+        cleared = [Who(who.id) for who in history.fight.gone.values() if who.status.out]
+
+    def is_told(message: Message) -> bool:
+        if message.key == "log.left":
+            # Clearing the fallen from the table is no part of the story.
+            return message.args["who"] not in cleared
+        return edition.declarations or message.key not in display.declaration_lines
+
+    def block(line: Noted | PublicLine) -> Block:
+        if isinstance(line, Noted):
+            return gm.note(line, sums=sums, mark=mark_of(line, display))
+        return players.line(line, sums=sums, mark=mark_of(line, display))
+
+    told = ((line.message, block(line)) for line in lines if is_told(line.message))
+    if sums:
+        return (each for _, each in told)
+    return merged(told, players if edition.players else gm)
 
 
-def _fight(history: History, words: Catalogue, edition: Edition) -> Iterator[Block]:
-    words = words.for_game(history.ruleset.id)
+def _fight(
+    history: History, words: Catalogue, edition: Edition, number: int | None
+) -> Iterator[Block]:
+    """Tell one fight. It has a `number` in a report of several, whose totals are given apart."""
+    words, view = words.for_game(history.ruleset.id), PublicView()
     starts = history.round_starts(history.head)
     first, last = edition.rounds or (1, history.fight.turn.round)
-
-    def end_of(number: int) -> _Moment:
-        if number + 1 in starts:
-            return starts[number + 1] - 1, history.round_end(starts[number + 1])
-        return history.head, history.fight
-
-    charted = _charted(range(first, last + 1)) if first in starts else []
+    charted = _charted(range(first, last + 1)) if edition.charts and first in starts else []
     points = [(starts[first], history.state_at(starts[first]))] if charted else []
-    points += map(end_of, charted)
+    points += (_end_of(history, each) for each in charted)
     extent = [say("report.rounds", first=first, last=last)] if edition.rounds else []
-    subtitle, (position, final) = [*_date(history), *extent], end_of(last)
-    reporter = Reporter(history.ruleset, final, words)
+    subtitle, (position, final) = [*_date(history), *extent], _end_of(history, last)
+    title = final.about.title if edition.title or not edition.players else ""
     if edition.players:
-        view, players = PublicView(), PlayersReporter(words)
-        public = view.at(history, position, final)
-        title = final.about.title if edition.title else ""
-        yield from players.header(public, title, *subtitle)
-        yield from players.overview(public, charted, [view.at(history, *each) for each in points])
-        yield from players.story(public, _within(view.log(history), edition), sums=edition.sums)
+        players, public = PlayersReporter(words), view.at(history, position, final)
+        header = players.header(public, title, *subtitle)
+        overview = [*players.outcome(public), *players.cast(public)]
+        if charted:
+            overview += players.curves(charted, [view.at(history, *each) for each in points])
+        state = players.state(public)
     else:
-        yield from reporter.header(*subtitle)
-        yield from _overview(reporter, charted, [fight for _, fight in points])
-        yield from _story(reporter, history, edition)
-    yield from rules_in_force(history.ruleset, final.options, words)
+        gm = Reporter(history.ruleset, final, words)
+        fighters = took_part(final, history.state_at(starts[1]) if 1 in starts else final)
+        header = gm.header(*subtitle)
+        overview = [*gm.outcome(fighters), *gm.cast(fighters)]
+        if charted:
+            overview += gm.curves(fighters, charted, [fight for _, fight in points])
+        state = gm.state(fighters)
+    for block in header:
+        if number and block.kind == "title":
+            key = "story.titled_fight" if title else "story.fight"
+            yield replace(block, text=words(key, number=number, title=title), mark="fight")
+        else:
+            yield block
+    yield from overview
+    yield Block("heading", words("report.log"))
+    yield from _account(history, words, edition, view)
+    if number is None:
+        yield from totals_blocks([history], words, players=edition.players, rounds=edition.rounds)
+    yield Block("heading", words("report.final_state"))
+    yield from state
 
 
-def _overview(reporter: Reporter, rounds: list[int], states: list[AnyFight]) -> Iterator[Block]:
-    def levels(fight: AnyFight, members: list[AnyCombatant]) -> list[float]:
-        there = (fight[who.id] for who in members if who.id in fight.combatants)
-        card = reporter.ruleset.display.card
-        return [0 if who.status.out else card(fight, who).vigour for who in there]
-
-    if outcome := outcome_of(reporter.fight):
-        yield reporter.block("summary", say("report.outcome", outcome=outcome))
-    yield from reporter.cast()
-    if outcome and rounds:
-        series = (
-            (side_name(side), [levels(fight, members) for fight in states])
-            for side, members in reporter.all_sides().items()
-            if side is not None
-        )
-        yield from reporter.chart(say("report.chart_vigour"), rounds, series)
-
-
-def _story(reporter: Reporter, history: History, edition: Edition) -> Iterator[Block]:
-    yield reporter.block("heading", say("report.log"))
-    yield from account(history, reporter.words, edition)
-    counted = tallies(strike for note in _notes(history, edition) for strike in note.strikes)
-    everyone = (who for members in reporter.all_sides().values() for who in members)
-    columns = "attacks", "hits", "dealt", "taken", "absorbed"
-    yield from reporter.table(columns, ((who.ref, counted[who.id]) for who in everyone))
-    yield reporter.block("heading", say("report.final_state"))
-    yield from reporter.state()
-
-
-def _notes(history: History, edition: Edition) -> Iterator[Noted]:
-    return _within((note for step in history.steps for note in step.notes), edition)
+def _end_of(history: History, round_number: int) -> _Moment:
+    if (following := history.round_starts(history.head).get(round_number + 1)) is None:
+        return history.head, history.fight
+    return following - 1, history.round_end(following)
 
 
 def _within(lines: Iterable[_Line], edition: Edition) -> Iterator[_Line]:
@@ -217,16 +183,7 @@ def _date(history: History) -> list[Message]:
 
 
 def _charted(rounds: range) -> list[int]:
+    if not rounds:
+        return []
     spacing = -(-len(rounds) // CHART_POINTS)
     return sorted({*rounds[spacing - 1 :: spacing], rounds[-1]})
-
-
-def _heading(side: str | None) -> Message | str:
-    return say("hazard.all") if side is None else side_name(side)
-
-
-def _sides(combatants: Iterable[AnyCombatant]) -> dict[str | None, list[AnyCombatant]]:
-    sides: dict[str | None, list[AnyCombatant]] = {}
-    for who in combatants:
-        sides.setdefault(None if who.profile.hazard else who.profile.side, []).append(who)
-    return sides

@@ -74,6 +74,9 @@ class Display:
     bar: Callable[[AnyFight, AnyCombatant | None], Bar] | None = None
     #: A sheet in a few phrases, for the cast of a report.
     summary: Callable[[Any], tuple[Text, ...]] = lambda sheet: ()
+    #: The keys of its log lines that are declarations, and of those that tell of a fall.
+    declaration_lines: Collection[str] = ()
+    fall_lines: Collection[str] = ()
     #: The status fields of the command line's JSON, with those that are worked out.
     status: Callable[[AnyFight, AnyCombatant], dict[str, Any]] = lambda fight, who: dict(who.status)
     #: The kinds of improvised harm, and whether the GM may type another.

@@ -1,11 +1,15 @@
-"""The commands that export the open fight. What they need is imported on first use."""
+"""The commands that export reports. What they need is imported on first use."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from escarmouche.core.reports.report import WHOLE, Edition, title_of
+from escarmouche.core.history.tree import History
+from escarmouche.core.reports.report import Edition, title_of
+from escarmouche.core.storage.session import Session
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import say
 from escarmouche.gui.controller import Controller
@@ -19,31 +23,67 @@ class _Cancelled(Exception):
 
 
 class ExportActions:
-    def __init__(self, context: Context, controller: Controller) -> None:
+    def __init__(self, context: Context, controller: Controller | None = None) -> None:
         self._context, self._controller = context, controller
 
     def choose_report(self) -> None:
+        self._choose(self._open_fight())
+
+    def choose_report_of(self, paths: list[Path], title: str) -> None:
+        """Offer one report of these fights, such as a campaign's. No fight need be open."""
+        with self._context.notice.showing_refusals():
+            if histories := [self._history_of(path) for path in paths]:
+                self._choose(histories, title)
+
+    def export(self, suffix: str) -> bool:
+        """Export the open fight in the edition that was last chosen."""
+        last = self._context.settings.now.report
+        edition = Edition(
+            last.players,
+            last.sums,
+            declarations=last.declarations,
+            charts=last.charts,
+            rules=last.rules,
+        )
+        words, parent = self._context.look.words, self._context.parent
+        return self._write(self._open_fight(), "", suffix, edition, words, parent)
+
+    def _open_fight(self) -> list[History]:
+        controller = self._controller or self._context.controller
+        assert controller is not None, "these commands are offered only with a fight"
+        return [controller.session.history.played]
+
+    def _history_of(self, path: Path) -> History:
+        controller = self._controller or self._context.controller
+        open_path = controller.session.file.path if controller else None
+        if open_path and open_path.resolve() == path.resolve():
+            return self._open_fight()[0]
+        with closing(Session.open(path)) as session:
+            return session.history
+
+    def _choose(self, histories: list[History], title: str = "") -> None:
         from escarmouche.gui.export.dialog import ExportDialog
 
-        ExportDialog(self._context, self._controller.session.history.played, self.export).open()
+        ExportDialog(self._context, histories, partial(self._write, histories, title), title).open()
 
-    def export(
+    def _write(
         self,
+        histories: list[History],
+        title: str,
         suffix: str,
-        edition: Edition = WHOLE,
-        language: Catalogue | None = None,
-        parent: QWidget | None = None,
+        edition: Edition,
+        language: Catalogue,
+        parent: QWidget,
     ) -> bool:
         """Ask where to export, and return whether it was written. A long export has Cancel."""
         from escarmouche.gui.export.exporting import export_fight
 
         context, words = self._context, self._context.look.words
-        parent, history = parent or context.parent, self._controller.session.history.played
         # The players' edition has a name of its own, so that the GM's is never sent by mistake.
         secret = edition.players and not edition.title
-        game = say(f"{self._controller.ruleset.id}.name")
-        title = words.render(game if secret else title_of(self._controller.fight))
-        name = words("export.players_file", title=title[:35]) if edition.players else title
+        game = say(f"{histories[0].ruleset.id}.name")
+        name = words.render(game if secret else title or title_of(histories[0].fight))
+        name = words("export.players_file", title=name[:35]) if edition.players else name
 
         def progress(done: float) -> None:
             bar.setValue(min(999, round(done * 1000)))
@@ -60,7 +100,7 @@ class ExportActions:
             bar.setMinimumDuration(400)
             try:
                 paper = context.settings.now.paper
-                export_fight([history], language or words, path, edition, paper, progress)
+                export_fight(histories, language, path, edition, paper, progress, title)
             finally:
                 bar.reset()
                 bar.deleteLater()

@@ -11,7 +11,7 @@ _DASHES = (
     Qt.PenStyle.DotLine,
     Qt.PenStyle.DashDotLine,
 )
-_INKS = ("#1b5bb8", "#b02e22", "#15181d", "#7238b5")
+_INKS = ("#1f4e8c", "#8a2419", "#15181d", "#7238b5")
 _ALIGN = Qt.AlignmentFlag
 _MOST_LINES = 8
 
@@ -24,7 +24,7 @@ def paint_levels(
 ) -> None:
     """Percentages over time, in the painter's font."""
     unit = painter.fontMetrics().height()
-    plot = rect.adjusted(3 * unit, unit, -11 * unit, -1.8 * unit)
+    plot = rect.adjusted(3 * unit, unit, -14 * unit, -1.8 * unit)
     xs = [plot.left() + plot.width() * n / max(1, len(labels) - 1) for n in range(len(labels))]
 
     def text(x: float, y: float, width: float, words: str, align: Qt.AlignmentFlag) -> None:
@@ -32,22 +32,23 @@ def paint_levels(
         words = painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, int(width))
         painter.drawText(QRectF(x, y - unit, width, 2 * unit), align | _ALIGN.AlignVCenter, words)
 
-    for level in range(0, 101, 25):
+    for level in range(0, 101, 50):
         y = plot.bottom() - plot.height() * level / 100
         painter.setPen(QPen(QColor("#bcc3ce"), unit / 25))
         painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
         text(rect.left(), y, 2.3 * unit, str(level), _ALIGN.AlignRight)
     for x, label in zip(xs, labels, strict=True):
         text(x - 2 * unit, plot.bottom() + unit, 4 * unit, label, _ALIGN.AlignHCenter)
+    spacing = min(1.5 * unit, (rect.height() - unit) / max(1, min(_MOST_LINES, len(series))))
     for number, (name, levels) in enumerate(series[:_MOST_LINES]):
         points = [
             QPointF(x, plot.bottom() - plot.height() * level / 100)
             for x, level in zip(xs, levels, strict=True)
         ]
-        key = QPointF(plot.right() + 1.2 * unit, plot.top() + 1.5 * unit * number)
+        key = QPointF(plot.right() + 1.2 * unit, plot.top() + spacing * number)
         for line in (points, [key, key + QPointF(2.6 * unit, 0)]):
             _paint_line(painter, line, number, unit)
-        text(key.x() + 3.2 * unit, key.y(), 6.6 * unit, name, _ALIGN.AlignLeft)
+        text(key.x() + 3.2 * unit, key.y(), 9.6 * unit, name, _ALIGN.AlignLeft)
 
 
 def _paint_line(painter: QPainter, points: list[QPointF], number: int, unit: float) -> None:

@@ -25,14 +25,12 @@ def export_fight(
     progress: Progress = lambda done: None,
     title: str = "",
 ) -> None:
-    # A PDF goes through its blocks twice: to count its pages, then to paint them.
-    share = 0.5 if path.suffix.lower() == ".pdf" else 1
     expected = 1 + sum(1 for history in histories for step in history.steps for _ in step.notes)
 
     def counted() -> Iterator[Block]:
         for number, block in enumerate(report(histories, words, edition, title)):
             if not number % _BLOCKS_PER_REPORT:
-                progress(share * min(1, number / expected))
+                progress(min(1, number / expected))
             yield block
 
     def pdf(blocks: Iterable[Block], words: Catalogue, path: Path) -> None:
@@ -40,6 +38,6 @@ def export_fight(
             platform_check.prepare(display="unused")
         from escarmouche.gui.export.pdf import write_pdf
 
-        write_pdf(blocks, words, path, paper, lambda done: progress((1 + done) / 2))
+        write_pdf(blocks, words, path, paper)
 
     export(counted(), words, path, {".pdf": pdf, **PLAIN_WRITERS})

@@ -19,6 +19,19 @@ _SPARE_BYTES = 4096
 ZOOMS = (0.9, 1, 1.1, 1.25, 1.5, 1.75, 2)
 
 
+class ReportChoices(Model):
+    """What the GM last chose for a report. Titles are not here: each may hold its own secret."""
+
+    model_config = ConfigDict(extra="allow")
+
+    format: str = ".pdf"
+    players: bool = False
+    sums: bool = False
+    declarations: bool = False
+    charts: bool = True
+    rules: bool = False
+
+
 class Settings(Model):
     # Keys from a later version are kept, so that going back and forth loses none.
     model_config = ConfigDict(extra="allow")
@@ -37,6 +50,7 @@ class Settings(Model):
     #: The copy made on quitting of a fight whose file had gone. The next launch tells of it.
     kept_on_quit: str | None = None
     export_folder: str | None = None
+    report: ReportChoices = ReportChoices()
 
 
 class SettingsFile:

@@ -29,6 +29,8 @@ COPS = Ruleset(
     ),
     display=Display(
         phases=cards.ROUND,
+        declaration_lines=("cops.log.declare",),
+        fall_lines=("cops.log.shock_out", "cops.log.dead"),
         card=cards.card,
         track=cards.track,
         order=cards.order,

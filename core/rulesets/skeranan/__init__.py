@@ -21,6 +21,12 @@ SKERANAN = Ruleset(
     actions=by_name(*TURN_ACTIONS.values(), declare, undeclare),
     display=Display(
         phases=cards.PHASES,
+        declaration_lines=(
+            "skeranan.log.declare",
+            "skeranan.log.undeclare",
+            "skeranan.log.unplayed",
+            "skeranan.log.not_repeated",
+        ),
         card=cards.card,
         track=cards.track,
         order=initiative_rows,

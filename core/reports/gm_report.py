@@ -1,0 +1,145 @@
+"""Words the parts of a fight for the GM."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from escarmouche.core.common_rules.ability_text import describe_ability
+from escarmouche.core.common_rules.card import full_card, wound_texts
+from escarmouche.core.common_rules.fates import fate_of
+from escarmouche.core.fight.display import side_name
+from escarmouche.core.fight.events import Noted
+from escarmouche.core.fight.state import FOES, PARTY, AnyCombatant, AnyFight
+from escarmouche.core.reports.blocks import Block, Kind, Mark, Wording, moment_of
+from escarmouche.core.reports.outcome import Fighter, outcome
+from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.words.catalogue import Catalogue
+from escarmouche.core.words.messages import Message, Text, say
+
+
+class Reporter(Wording):
+    """Words a fight for the GM, with nothing left out."""
+
+    def __init__(self, ruleset: Ruleset, fight: AnyFight, words: Catalogue) -> None:
+        super().__init__(words.for_game(ruleset.id), fight.name_of)
+        self.ruleset, self.fight = ruleset, fight
+
+    def note(self, note: Noted, *, sums: bool = True, mark: Mark = "") -> Block:
+        kind: Kind = (
+            "subheading" if note.style == "round" else "folded" if note.folded else note.style
+        )
+        return self.block(kind, note.message, note.details if sums else (), mark=mark)
+
+    def header(self, *more: Text) -> Iterator[Block]:
+        moment = moment_of(self.fight.turn.round, self.fight.turn.ended)
+        return self.titles(title_of(self.fight), self.ruleset.id, *more, moment)
+
+    def outcome(self, fighters: Iterable[AnyCombatant]) -> Iterator[Block]:
+        counted = [
+            Fighter(
+                who.name,
+                side,
+                side_name(side),
+                who.status.out,
+                fate_of(self.ruleset, self.fight, who),
+                who.profile.reserve,
+            )
+            for side, members in _sides(_counted(self.fight, fighters)).items()
+            if side is not None
+            for who in members
+        ]
+        return outcome(self, counted, self.fight.turn.round, self.fight.turn.ended)
+
+    def cast(self, fighters: Iterable[AnyCombatant]) -> Iterator[Block]:
+        yield self.block("heading", say("report.cast"))
+        for side, members in _sides(fighters).items():
+            yield self.block("subheading", _heading(side), mark="side")
+            alike: dict[tuple[str, str], list[AnyCombatant]] = {}
+            for who in members:
+                look = who.sheet.model_dump_json(), who.profile.portrait
+                alike.setdefault(look, []).append(who)
+            for (_, portrait), group in alike.items():
+                names, figures = self.listed(who.name for who in group), self._sheet_of(group[0])
+                yield self.block("line", names, figures, mark="person", portrait=portrait)
+
+    def curves(
+        self, fighters: Iterable[AnyCombatant], rounds: Sequence[int], states: Sequence[AnyFight]
+    ) -> Iterator[Block]:
+        """Chart each side. `states` are the start and the ends of the rounds."""
+
+        def levels(fight: AnyFight, members: list[AnyCombatant]) -> list[float]:
+            then = {who.id: who for who in fight.everyone}
+            there = _counted(fight, (then[who.id] for who in members if who.id in then))
+            card = self.ruleset.display.card
+            return [0 if who.status.out else card(fight, who).vigour for who in there]
+
+        series = [
+            (side_name(side), [levels(fight, members) for fight in states])
+            for side, members in _sides(fighters).items()
+            if side is not None
+        ]
+        if series:
+            yield from self.chart(say("report.chart_vigour"), rounds, series)
+
+    def state(self, fighters: Iterable[AnyCombatant] | None = None) -> Iterator[Block]:
+        """Say how these fighters stand, or by default those who are on the table."""
+        fighters = self.fight.combatants.values() if fighters is None else fighters
+        for side, members in _sides(_counted(self.fight, fighters)).items():
+            yield self.block("subheading", _heading(side), mark="side")
+            for who in members:
+                yield self.block("line", who.ref, self._state_of(who), mark="state")
+
+    def _sheet_of(self, who: AnyCombatant) -> Iterator[Text]:
+        if not who.profile.hazard:
+            yield from self.ruleset.display.summary(who.sheet)
+        yield from self._extra_fields(who)
+        yield from (say("stat", label=each.name, value=each.max) for each in who.sheet.counters)
+        for ability in who.sheet.abilities:
+            parts = tuple(describe_ability(self.ruleset, self.fight.options, ability, self.words))
+            yield (
+                say("ability_text.whole", name=ability.name, parts=parts) if parts else ability.name
+            )
+
+    def _extra_fields(self, who: AnyCombatant) -> Iterator[Text]:
+        for extra in () if who.profile.hazard else self.fight.options.fields:
+            if value := who.sheet.extra.get(extra.name, extra.default):
+                yield say("stat", label=extra.title, value=value)
+
+    def _state_of(self, who: AnyCombatant) -> Iterator[Text]:
+        if who.id in self.fight.gone:
+            yield say(f"fate.{fate_of(self.ruleset, self.fight, who) or 'wounds'}")
+            return
+        card = full_card(self.ruleset, self.fight, who)
+        yield from (gauge.text for gauge in card.gauges)
+        yield from wound_texts(self.ruleset, self.fight, who, card)
+        yield from (stat.text for stat in card.stats if not stat.passing)
+        yield from self._extra_fields(who)
+        yield from (badge.text for badge in card.badges if not badge.passing)
+
+
+def title_of(fight: AnyFight) -> Message | str:
+    return fight.about.title or say("report.untitled")
+
+
+def took_part(fight: AnyFight, at_start: AnyFight) -> list[AnyCombatant]:
+    """List everyone in order of joining, but for those who were taken out before round 1.
+
+    A foe who fell before it, as in a volley, did take part.
+    """
+    removed = {w.id for w in at_start.gone.values() if w.profile.player or not w.status.out}
+    return sorted((w for w in fight.everyone if w.id not in removed), key=lambda w: int(w.id))
+
+
+def _counted(fight: AnyFight, fighters: Iterable[AnyCombatant]) -> list[AnyCombatant]:
+    """Keep those who are on the table, and the fallen who were cleared from it."""
+    return [who for who in fighters if who.id in fight.combatants or who.status.out]
+
+
+def _heading(side: str | None) -> Message | str:
+    return say("hazard.all") if side is None else side_name(side)
+
+
+def _sides(combatants: Iterable[AnyCombatant]) -> dict[str | None, list[AnyCombatant]]:
+    sides: dict[str | None, list[AnyCombatant]] = {}
+    for who in combatants:
+        sides.setdefault(None if who.profile.hazard else who.profile.side, []).append(who)
+    order = sorted(sides, key=lambda side: (side != PARTY, side != FOES, side is None))
+    return {side: sides[side] for side in order}

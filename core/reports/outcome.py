@@ -1,0 +1,65 @@
+"""How a fight turned out, in a sentence. Each edition gives the fighters that its readers know."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from escarmouche.core.common_rules.fates import GIVEN
+from escarmouche.core.fight.state import FOES, PARTY, Fate
+from escarmouche.core.reports.blocks import Block, Wording
+from escarmouche.core.words.messages import Message, Text, say
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """One who counts in the outcome, even if he fell and was cleared from the table."""
+
+    name: str
+    side: str
+    side_name: Text
+    down: bool
+    fate: Fate | None
+    #: One who never left the reserve does not keep the other side from winning.
+    in_reserve: bool = False
+
+
+def outcome(
+    wording: Wording, fighters: Sequence[Fighter], round_number: int, ended: bool
+) -> Iterator[Block]:
+    """Say who won and who met which fate. The details count those who still stand."""
+    sides: dict[str, list[Fighter]] = {}
+    for who in fighters:
+        sides.setdefault(who.side, []).append(who)
+    if not sides:
+        return
+    standing = tuple(
+        say(
+            "report.standing",
+            side=members[0].side_name,
+            standing=sum(not who.down for who in members),
+            total=len(members),
+        )
+        for members in sides.values()
+    )
+    sentences = [_verdict(fighters, round_number, ended)]
+    for fate in GIVEN:
+        if names := [who.name for who in fighters if who.down and who.fate == fate]:
+            sentences.append(say(f"outcome.{fate}", names=wording.listed(names), count=len(names)))
+    text = " ".join(map(wording.word, sentences))
+    yield wording.block("summary", text, [say("report.outcome", outcome=standing)], mark="outcome")
+
+
+def _verdict(fighters: Sequence[Fighter], round_number: int, ended: bool) -> Message:
+    if not round_number:
+        return say("outcome.ready")
+    standing = {who.side: who.side_name for who in fighters if not (who.down or who.in_reserve)}
+    if not standing:
+        return say("outcome.nobody", count=round_number)
+    if len(standing) == 1 and any(who.down and who.side not in standing for who in fighters):
+        [(side, name)] = standing.items()
+        winner = side if side in (PARTY, FOES) else "other"
+        if ended:
+            return say(f"outcome.won_{winner}", side=name, count=round_number)
+        return say(f"outcome.alone_{winner}", side=name, round=round_number)
+    if ended:
+        return say("outcome.ended", count=round_number)
+    return say("outcome.running", round=round_number)
