@@ -6,8 +6,9 @@ from typing import Any
 
 from escarmouche.core.common_rules import counters, fates, turns
 from escarmouche.core.common_rules.card import wound_texts
-from escarmouche.core.fight.events import Changed, Joined, Noted
+from escarmouche.core.fight.events import Changed, Joined, Noted, Strike
 from escarmouche.core.fight.state import AnyFight, Condition
+from escarmouche.core.history.scores import Fall, Luck, scores
 from escarmouche.core.history.tree import History, Step
 from escarmouche.core.players.lines import LineReader
 from escarmouche.core.players.model import (
@@ -67,6 +68,31 @@ class PublicView:
                     if bearer := reader.in_sight.get(event.who):
                         yield from _condition_lines(bearer, conditions[event.who], new)
                     conditions[event.who] = new
+
+    def characters(self, history: History) -> list[tuple[Identity, str]]:
+        """List the players' characters who were seen, each with his name in his first fight.
+
+        That name only tells who is who across fights. It must not be shown.
+        """
+        sight = self._sights.at(history, history.head)
+        profiles = {who.id: who.profile for who in history.fight.everyone}
+        return [
+            (identity, profiles[who].first_name or profiles[who].name)
+            for who, identity in (sight.seen or sight.in_sight).items()
+            if identity.player
+        ]
+
+    def scores(
+        self, history: History, rounds: tuple[int, int] | None
+    ) -> Iterator[Strike | Fall | Luck]:
+        """List the strikes, falls and rolls of players' characters in sight, by handle."""
+        for position, score in scores(history, rounds):
+            sights = (self._sights.at(history, n) for n in (position - 1, position))
+            reader = _reader(history.ruleset, *sights)
+            if isinstance(score, Noted):
+                yield from line.strikes if (line := reader.read(score)) else ()
+            elif (who := reader.in_sight.get(score.who)) and who.player:
+                yield replace(score, who=who.handle)
 
     def _last_roll(self, history: History, position: int) -> PublicRoll | None:
         """Search back for a player's roll, and remember it for the steps passed on the way."""

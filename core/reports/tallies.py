@@ -1,10 +1,13 @@
-"""The figures of a report: each combatant's attacks and harm."""
+"""The figures of a report: each combatant's attacks, harm, falls and luck."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from escarmouche.core.fight.events import Strike
+from escarmouche.core.history.scores import Fall, Luck
+
+Score = Strike | Fall | Luck
 
 
 @dataclass
@@ -14,17 +17,36 @@ class Tally:
     dealt: int = 0
     taken: int = 0
     absorbed: int = 0
+    down: int = 0
+    #: The most harm that he dealt in one blow.
+    best: int = 0
+    #: How good each of his rolls was, from 0 to 1.
+    ranks: list[float] = field(default_factory=list)
 
 
-def tallies(strikes: Iterable[Strike]) -> dict[str, Tally]:
-    """An attack counts once for each target. The GM's later corrections are not counted."""
+def tallies(scores: Iterable[Score]) -> dict[str, Tally]:
+    """Count one fight, by id or by handle."""
     counted: dict[str, Tally] = defaultdict(Tally)
-    for strike in strikes:
-        counted[strike.target].taken += strike.taken
-        counted[strike.target].absorbed += strike.absorbed
-        if strike.attacker is not None:
-            own = counted[strike.attacker]
-            own.attacks += not strike.further
-            own.hits += strike.hit and not strike.further
-            own.dealt += strike.taken
+    add_scores(counted, scores)
     return counted
+
+
+def add_scores(counted: Mapping[str, Tally], scores: Iterable[Score]) -> None:
+    """Add to the tallies of a mapping that has a default.
+
+    An attack counts once for each target. The GM's later corrections are not counted.
+    """
+    for score in scores:
+        if isinstance(score, Fall):
+            counted[score.who].down += 1
+        elif isinstance(score, Luck):
+            counted[score.who].ranks.append(score.rank)
+        else:
+            counted[score.target].taken += score.taken
+            counted[score.target].absorbed += score.absorbed
+            if score.attacker is not None:
+                own = counted[score.attacker]
+                own.attacks += not score.further
+                own.hits += score.hit and not score.further
+                own.dealt += score.taken
+                own.best = max(own.best, score.taken)

@@ -16,6 +16,7 @@ from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Fat
 from escarmouche.core.fight.table_rules import Ability, BaseOptions, BaseSheet
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.formulas import Numbers, Slot
+from escarmouche.core.table.luck import Attempts, rolls_named
 from escarmouche.core.table.public import PublicRules
 from escarmouche.core.table.stakes import Example, Stakes, Variant
 from escarmouche.core.validation.models import Model
@@ -104,6 +105,8 @@ class Ruleset(Generic[TableT]):
     actions: Mapping[str, AnyAction]
     display: Display
     public: PublicRules = field(default_factory=PublicRules)
+    #: Finds the rolls that count towards a character's luck in a report.
+    attempts: Attempts = field(default_factory=rolls_named)
     #: What its formulas and abilities can read, and the rules that a table can replace.
     numbers: Numbers = field(default_factory=lambda: Numbers("", {}))
     slots: tuple[Slot, ...] = ()

@@ -1,0 +1,60 @@
+"""What a fight's totals count: strikes, falls, and how good each roll was."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from escarmouche.core.fight.events import Changed, Joined, Noted
+from escarmouche.core.history.tree import History
+
+#: One who is out of the fight for these reasons was not brought down.
+_ON_HIS_FEET = ("surrender", "fled", "arrested")
+
+
+@dataclass(frozen=True, slots=True)
+class Fall:
+    """One who was in the fight has been brought down."""
+
+    who: str
+
+
+@dataclass(frozen=True, slots=True)
+class Luck:
+    """One roll, ranked from 0 (the worst that its dice can do) to 1 (the best)."""
+
+    who: str
+    rank: float
+
+
+def scores(
+    history: History, rounds: tuple[int, int] | None
+) -> Iterator[tuple[int, Noted | Fall | Luck]]:
+    """List the lines that have strikes, the falls and the rolls, each with its step's position.
+
+    `rounds` is the first and the last to count. What precedes round 1 goes with it.
+    """
+    statuses: dict[str, dict[str, Any]] = {}
+    number, attempts = 1, history.ruleset.attempts
+    for position, step in enumerate(history.steps):
+        went_out: list[str] = []
+        for event in step.events:
+            if isinstance(event, Changed) and event.part == "turn":
+                number = event.values.get("round") or number
+            counts = rounds is None or rounds[0] <= number <= rounds[1]
+            if isinstance(event, Joined):
+                statuses[event.who] = dict(event.status)
+            elif isinstance(event, Changed):
+                if event.part == "status" and event.who:
+                    statuses[event.who].update(event.values)
+                    if counts and event.values.get("out"):
+                        went_out.append(event.who)
+            elif counts:
+                if isinstance(event, Noted) and event.strikes:
+                    yield position, event
+                for attempt in attempts(event):
+                    if (rank := attempt.rank) is not None:
+                        yield position, Luck(attempt.who, rank)
+        # His fate may be set later in the step than his leaving the fight.
+        for who in dict.fromkeys(went_out):
+            if statuses[who].get("fate") not in _ON_HIS_FEET:
+                yield position, Fall(who)

@@ -1,0 +1,103 @@
+"""The table of totals for each character, over one fight or several."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+from escarmouche.core.fight.events import Noted
+from escarmouche.core.fight.state import FOES, PARTY
+from escarmouche.core.history.scores import scores
+from escarmouche.core.history.tree import History
+from escarmouche.core.players.public_view import PublicView
+from escarmouche.core.reports.blocks import Block
+from escarmouche.core.reports.tallies import Score, Tally, add_scores
+from escarmouche.core.words.catalogue import Catalogue
+
+_GM_COLUMNS = "attacks", "hits", "dealt", "taken", "absorbed", "down", "best"
+#: The harm that a character dealt would tell a foe's armour and hit points.
+_PLAYERS_COLUMNS = "attacks", "hits", "taken", "down"
+
+
+class _Character(NamedTuple):
+    """One combatant of one fight. `first_name` says who he is from fight to fight."""
+
+    id: str
+    first_name: str
+    name: str
+    side: str
+
+
+@dataclass
+class _Row:
+    name: str = ""
+    side: str = ""
+    tally: Tally = field(default_factory=Tally)
+
+
+def totals_blocks(
+    histories: Sequence[History],
+    words: Catalogue,
+    *,
+    players: bool,
+    rounds: tuple[int, int] | None,
+) -> Iterator[Block]:
+    """Give a heading, the table, and a note on luck. With nobody to count, give nothing."""
+    rows = _rows(histories, players, rounds)
+    if not rows:
+        return
+    columns = _PLAYERS_COLUMNS if players else _GM_COLUMNS
+    labels = tuple(words(f"totals.{name}") for name in (*columns, "luck"))
+    yield Block("heading", words("totals.heading"))
+    yield Block("columns", words("profile.name.label"), cells=labels)
+    for row in rows:
+        figures = (str(getattr(row.tally, name)) for name in columns)
+        yield Block("row", row.name, cells=(*figures, _luck(row.tally.ranks, words)))
+    yield Block("folded", words("totals.luck_note"))
+
+
+def _rows(
+    histories: Sequence[History], players: bool, rounds: tuple[int, int] | None
+) -> list[_Row]:
+    """Add the fights up. A character has the name and side that he had last."""
+    rows: dict[tuple[str, int], _Row] = defaultdict(_Row)
+    for history in histories:
+        if players:
+            view = PublicView()
+            cast = [
+                _Character(who.handle, first_name, who.name, who.side)
+                for who, first_name in view.characters(history)
+            ]
+            counted = view.scores(history, rounds)
+        else:
+            cast, counted = _everyone(history), _all_scores(history, rounds)
+        by_id: dict[str, Tally] = defaultdict(Tally)
+        # A newcomer may take the name that a renamed character had at first.
+        namesakes: Counter[str] = Counter()
+        for who in cast:
+            row = rows[who.first_name, namesakes[who.first_name]]
+            namesakes[who.first_name] += 1
+            row.name, row.side, by_id[who.id] = who.name, who.side, row.tally
+        add_scores(by_id, counted)
+    return sorted(rows.values(), key=lambda row: (row.side != PARTY, row.side != FOES, row.side))
+
+
+def _everyone(history: History) -> list[_Character]:
+    """List the combatants in order of joining, with those who were cleared from the table."""
+    fight = history.fight
+    return [
+        _Character(who.id, who.profile.first_name or who.name, who.name, who.profile.side)
+        for who in sorted(fight.everyone, key=lambda who: fight.rank_of_joining(who.id))
+    ]
+
+
+def _all_scores(history: History, rounds: tuple[int, int] | None) -> Iterator[Score]:
+    for _, score in scores(history, rounds):
+        yield from score.strikes if isinstance(score, Noted) else (score,)
+
+
+def _luck(ranks: Sequence[float], words: Catalogue) -> str:
+    if not ranks:
+        return "–"
+    return words("totals.luck_over", luck=words.percent(fmean(ranks)), rolls=len(ranks))
