@@ -7,7 +7,6 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
 from escarmouche import __version__
@@ -77,15 +76,25 @@ def _run(options: argparse.Namespace, words: Catalogue) -> int:
     elif options.command == "roll":
         console.roll(" ".join(options.dice), options.faces, words, as_json=options.json)
     else:
-        from escarmouche.core.reports.report import Edition
-        from escarmouche.core.storage.session import Session
-        from escarmouche.gui.export.exporting import export_fight
-
-        with closing(Session.open(options.fight)) as session:
-            export_fight(
-                [session.history], words, options.out, Edition(options.players), options.paper
-            )
+        _export(options, words)
     return 0
+
+
+def _export(options: argparse.Namespace, words: Catalogue) -> None:
+    from escarmouche.core.cli.exporting import read_fights
+    from escarmouche.core.reports.report import Edition
+    from escarmouche.gui.export.exporting import export_fight
+
+    edition = Edition(
+        players=options.players,
+        sums=not options.story,
+        declarations=not options.no_declarations,
+        charts=not options.no_charts,
+        rules=not options.no_rules,
+    )
+    histories = read_fights(options.fights)
+    title = " ".join(options.title.split())
+    export_fight(histories, words, options.out, edition, options.paper, title=title)
 
 
 def _open_window(options: argparse.Namespace, words: Catalogue) -> int:
@@ -161,6 +170,8 @@ def _command_parser(
     elif name == "roll":
         add("dice", metavar="EXPR", nargs="+")
         add("--faces", help=words("cli.roll_faces"))
+    elif name == "export":
+        add("fights", metavar="FIGHT", nargs="+", type=Path)
     else:
         add("fight", metavar="FIGHT", type=Path)
     if name == "simulate":
@@ -173,6 +184,10 @@ def _command_parser(
         add("-o", "--out", metavar="OUT", type=Path, required=True, help=words("cli.export_out"))
         add("--paper", choices=("A4", "Letter"), default="A4", help=words("cli.export_paper"))
         add("--players", action="store_true", help=words("cli.export_players"))
+        add("--title", metavar="TEXT", default="", help=words("cli_export.title"))
+        add("--story", action="store_true", help=words("cli_export.story"))
+        for part in ("declarations", "charts", "rules"):
+            add(f"--no-{part}", action="store_true", help=words(f"cli_export.no_{part}"))
     else:
         add("--json", action="store_true", help=words("cli.json"))
     return parser

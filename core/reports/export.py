@@ -1,4 +1,4 @@
-"""Writes a report as text or Markdown, or through another writer, never over a fight."""
+"""Writes a report as text, Markdown or BBCode, or through another writer, never over a fight."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from escarmouche.core.reports.blocks import Block
+from escarmouche.core.reports.forum import as_bbcode
 from escarmouche.core.storage.fight_file import is_fight_file
 from escarmouche.core.validation.disk import staged
 from escarmouche.core.words.catalogue import Catalogue
@@ -82,7 +83,7 @@ def _plain(layout: Callable[[Iterable[Block]], str]) -> Writer:
     return write
 
 
-LAYOUTS = {".txt": as_text, ".md": as_markdown}
+LAYOUTS = {".txt": as_text, ".md": as_markdown, ".bbcode": as_bbcode}
 PLAIN_WRITERS = {suffix: _plain(layout) for suffix, layout in LAYOUTS.items()}
 
 

@@ -13,7 +13,7 @@ from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.system.settings import SettingsFile
 
 #: Typed after an export's name, these suffixes are kept. Exporting then refuses a fight's suffix.
-_EXPORT_SUFFIXES = (".pdf", ".txt", ".md", SUFFIX)
+_EXPORT_SUFFIXES = (".pdf", ".txt", ".md", ".bbcode", SUFFIX)
 
 
 def file_filter(words: Catalogue, suffix: str) -> str:

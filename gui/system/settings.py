@@ -30,6 +30,8 @@ class Settings(Model):
     game: str = ""
     odds: bool = True
     paper: Literal["A4", "Letter"] = "A4"
+    copy_format: Literal["discord", "bbcode", "text"] = "discord"
+    copy_sums: bool = True
     geometry: str = ""
     recent: tuple[str, ...] = ()
     #: The fight that was open when the app was last used.

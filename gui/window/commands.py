@@ -158,8 +158,7 @@ def _paste(library: LibraryActions) -> None:
 EXPORTS = (
     _of(ExportActions, "report", ExportActions.choose_report, "Ctrl+P"),
     *map(_export, ("pdf", "txt", "md")),
-    _of(HistoryActions, "copy_round", HistoryActions.copy_round),
-    _of(HistoryActions, "copy_round_players", lambda h: h.copy_round(players=True), "Ctrl+Shift+C"),
+    _of(HistoryActions, "copy_fight", HistoryActions.copy, "Ctrl+Shift+C"),
 )
 
 SAVE_SHEETS = _of(LibraryActions, "save_sheets", LibraryActions.save_sheets, when=_some)

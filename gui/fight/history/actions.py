@@ -3,11 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtGui import QGuiApplication
 
 from escarmouche.core.history.branches import other_tips
-from escarmouche.core.reports.export import as_text
-from escarmouche.core.reports.report import Edition, account
 from escarmouche.core.words.messages import Message, say
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.fight.log.view import LogView
@@ -56,12 +53,13 @@ class HistoryActions(QObject):
         with self._context.notice.showing_refusals():
             BranchesDialog(self._context.look, self._controller, self._context.parent).open()
 
-    def copy_round(self, number: int | None = None, *, players: bool = False) -> None:
-        history, words = self._controller.session.history, self._context.look.words
-        number = max(1, history.fight.turn.round if number is None else number)
-        blocks = account(history.played, words, Edition(players, rounds=(number, number)))
-        QGuiApplication.clipboard().setText(as_text(blocks).strip())
-        self._context.notice.tell(say("notice.copied", round=number), good=True)
+    def copy(self, number: int | None = None) -> None:
+        """Offer to copy a round, by default the one shown, for a forum or a chat."""
+        from escarmouche.gui.export.copy_dialog import CopyDialog
+
+        history = self._controller.session.history
+        number = history.fight.turn.round if number is None else number
+        CopyDialog(self._context, history.played, number).open()
 
     def _tell_amended(self, skipped: int) -> None:
         text = say("amending.saved_skipping", count=skipped) if skipped else say("notice.amended")
@@ -81,10 +79,9 @@ class HistoryActions(QObject):
         if not index.isValid():
             return
         position, menu = log.log.position_of(index.row()), popup_menu(log)
-        copy = partial(self.copy_round, controller.session.history.state_at(position).turn.round)
+        copy = partial(self.copy, controller.session.history.state_at(position).turn.round)
         add_entry(menu, words("journal.go_back"), partial(controller.look_at, position))
         add_entry(menu, words("journal.amend"), partial(self.amend, position))
         menu.addSeparator()
-        add_entry(menu, words("command.copy_round"), copy)
-        add_entry(menu, words("command.copy_round_players"), partial(copy, players=True))
+        add_entry(menu, words("copying.this_round"), copy)
         menu.popup(log.viewport().mapToGlobal(point))

@@ -25,6 +25,7 @@ from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.reports.export import as_text
 from escarmouche.core.reports.players_report import PlayersReporter
 from escarmouche.core.reports.report import Edition, report
+from escarmouche.core.reports.totals import totals_blocks
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.words.messages import Refusal, mentions
@@ -43,10 +44,11 @@ HOUSE_ACTIONS = {*HOUSE_ONLY, "next"}
 
 
 def public_output(history, *, in_words):
-    """The model, and if asked the JSON, the screen and the report that are made from it."""
+    """The model and the totals, and if asked the JSON, the screen and the report."""
     view = PublicView()
     fight, log = view.now(history), list(view.log(history))
     output = [repr(fight), *map(repr, log)]
+    output += map(repr, totals_blocks([history], EN, players=True, rounds=None))
     for words in (EN, FR) if in_words else ():
         output.append(json.dumps(public_json(fight, log, PlayersReporter(words))))
         output.append(repr(players_view(fight, words)))

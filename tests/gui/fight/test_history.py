@@ -80,7 +80,7 @@ def test_an_amendment_that_changes_nothing_makes_no_branch(gm):
 def test_an_amendment_that_cannot_be_saved_stays_told_and_goes_to_the_copy(gm, save_as, tmp_path):
     gm.view.controller.session.file.path.unlink()
     on_line(gm, "Drake misses", "Amend this line…").type("225").press("Return")
-    assert "moved or removed" in gm.press("Ctrl+Shift+C").menu("view", "Light").notice
+    assert "moved or removed" in gm.press("Ctrl+Shift+C", "Return").menu("view", "Light").notice
     save_as(tmp_path / "copy.escarmouche")
     assert gm.click(gm.window.context.notice.button).log[4].startswith("Drake hits")
 
@@ -145,7 +145,8 @@ def test_the_log_is_searched_and_filtered_by_combatant(gm):
 
 
 def test_a_round_is_copied_for_a_chat(gm):
-    on_line(gm, "Drake misses", "Copy this round for the players")
+    on_line(gm, "Drake misses", "Copy this round…").dialog.format.put("text")
+    gm.press("Return")
     assert (
         QApplication.clipboard()
         .text()

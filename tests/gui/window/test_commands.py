@@ -36,4 +36,4 @@ def test_the_window_carries_out_the_commands_that_name_no_feature(gm, name):
 def test_commands_still_work_after_the_look_has_changed(gm, setting):
     gm.window.menus.actions[setting].trigger()
     assert gm.settle().press("Space").state["active"] == "Docker 1"
-    assert gm.press("Ctrl+Shift+C").notice
+    assert gm.press("Ctrl+Shift+C", "Return").notice

@@ -21,7 +21,7 @@ def test_klaewyss_says_round_throughout_the_window(at, ford):
     gm = at(ford, "fr")
     assert gm.view.header.round.text() == "Round 1"
     assert "Round 1" in gm.log
-    gm.window.menus.actions["copy_round"].trigger()
+    gm.press("Ctrl+Shift+C", "Return")
     assert gm.notice == "Le round 1 est dans le presse-papiers."
     assert "Round 1" in QApplication.clipboard().text()
     gm.press("F5")
@@ -30,16 +30,16 @@ def test_klaewyss_says_round_throughout_the_window(at, ford):
 
 def test_the_word_follows_the_open_fight(at, ford, brawl):
     gm = at(ford, "fr")
-    copy = gm.window.menus.actions["copy_round"]
-    assert copy.text() == "Copier ce round"
+    undo = gm.window.menus.actions["undo_round"]
+    assert undo.text() == "Annuler le round"
     gm.drop(brawl.session.file.path)
-    assert (gm.view.header.round.text(), copy.text()) == ("Tour 1", "Copier ce tour")
+    assert (gm.view.header.round.text(), undo.text()) == ("Tour 1", "Annuler le tour")
 
 
 def test_the_word_survives_a_change_of_language(at, ford):
     gm = at(ford, "en")
     gm.window.menus.actions["language_fr"].trigger()
-    assert gm.settle().window.menus.actions["copy_round"].text() == "Copier ce round"
+    assert gm.settle().window.menus.actions["undo_round"].text() == "Annuler le round"
 
 
 def test_the_rules_of_another_game_keep_its_word(at, ford):

@@ -1,0 +1,66 @@
+from PySide6.QtWidgets import QApplication
+
+
+def clipboard():
+    return QApplication.clipboard().text()
+
+
+def test_two_keys_copy_this_round_for_the_players(at, brawl):
+    gm = at(brawl("note", text="The key is under the mat")("note", text="@here", public=True))
+    shown = gm.press("Ctrl+Shift+C").dialog.preview.toPlainText()
+    assert gm.press("Return").dialog is None
+    assert clipboard() == shown
+    assert "### Round 1" in shown and "@\u200bhere" in shown and "under the mat" not in shown
+    assert gm.notice == "Round 1 is on the clipboard."
+
+
+def test_the_format_is_remembered_and_the_gms_edition_is_not(at, brawl):
+    gm = at(brawl("note", text="The key is under the mat"))
+    dialog = gm.press("Ctrl+Shift+C").dialog
+    dialog.format.put("bbcode")
+    dialog.reader.put("gm")
+    assert "your secrets" in dialog.status.text()
+    gm.press("Return")
+    assert "[b]Round 1[/b]" in clipboard() and "under the mat" in clipboard()
+    gm.press("Ctrl+Shift+C", "Return")
+    assert "[b]Round 1[/b]" in clipboard() and "under the mat" not in clipboard()
+
+
+def test_each_click_copies_one_part_and_readies_the_next(at, brawl):
+    for letter in "abcde":
+        brawl("note", text=letter * 900, public=True)
+    gm = at(brawl)
+    dialog = gm.press("Ctrl+Shift+C").dialog
+    assert dialog.copy.text() == "Copy part 1 of 3"
+    gm.click(dialog.copy)
+    assert "a" * 900 in clipboard() and "c" * 900 in dialog.preview.toPlainText()
+    assert dialog.copy.text() == "Copy part 2 of 3"
+    assert "a" * 900 in gm.click(dialog.back).dialog.preview.toPlainText()
+    copied = [gm.press("Return") and clipboard() for _ in range(3)]
+    assert [[x for x in "abcde" if x * 900 in part] for part in copied] == [
+        ["a", "b"],
+        ["c", "d"],
+        ["e"],
+    ]
+    assert (gm.dialog, gm.notice) == (None, "The last part is on the clipboard.")
+
+
+def test_an_earlier_round_or_the_whole_fight(at, brawl):
+    gm = at(brawl("next_round"))
+    dialog = gm.press("Ctrl+Shift+C").dialog
+
+    def rounds():
+        return [n for n in (1, 2) if f"# Round {n}" in dialog.preview.toPlainText()]
+
+    assert rounds() == [2]
+    dialog.extent.put("1")
+    assert rounds() == [1]
+    dialog.extent.put("all")
+    assert rounds() == [1, 2]
+
+
+def test_with_nothing_to_tell_the_clipboard_is_left_alone(at, play, tmp_path):
+    QApplication.clipboard().setText("mine")
+    gm = at(play("klaewyss", path=tmp_path / "empty.escarmouche"))
+    assert gm.press("Ctrl+Shift+C", "Return").dialog.status.text().startswith("There is nothing")
+    assert clipboard() == "mine"
