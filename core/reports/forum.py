@@ -53,7 +53,8 @@ _PLACES_TO_BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_DISCORD_SIGNS = re.compile(r"[\\*_~`|<>#\[\]]|^[-+]|(?<=[0-9])\.(?=\s|$)")
+_DISCORD_SIGNS = re.compile(r"[\\*_~`|<>#\[\]]|^[-+]")
+_LIST_NUMBER = re.compile(r"^[0-9]+(?=[.)])")
 #: Escaping turns a character into three at most, and a line's own markup takes a few more.
 _LONGEST_SAFE_LINE = (DISCORD_LIMIT - 10) // 3
 
@@ -92,7 +93,8 @@ def discord_length(text: str) -> int:
 
 def _discord_lines(line: _Line) -> list[str]:
     def written(text: str) -> str:
-        return _DISCORD[line.style].format(_DISCORD_SIGNS.sub(r"\\\g<0>", _inert(text)))
+        escaped = _DISCORD_SIGNS.sub(r"\\\g<0>", _inert(text))
+        return _DISCORD[line.style].format(_LIST_NUMBER.sub(r"\g<0>\\", escaped))
 
     if discord_length(whole := written(line.text)) <= DISCORD_LIMIT:
         return [whole]

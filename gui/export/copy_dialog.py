@@ -45,7 +45,6 @@ class CopyDialog(Dialog):
         buttons, self.copy = self.button_box(words("copying.copy"))
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setText(words("copying.close"))
         self.back = buttons.addButton(words("copying.back"), QDialogButtonBox.ButtonRole.ResetRole)
-        self.back.setAutoDefault(False)
         self.back.clicked.connect(lambda: self._show_part(self._current - 1))
 
         choices = row(look, gap=12)

@@ -28,7 +28,8 @@ class Dialog(QDialog):
 
     def button_box(self, confirm: str) -> tuple[QDialogButtonBox, QPushButton]:
         """Make a box with Cancel and a default button that accepts. Return it and that button."""
-        box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        # A button made default outside its dialog loses that for good once Tab reaches Cancel.
+        box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, parent=self)
         button = box.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         button.setDefault(True)
         box.accepted.connect(self.accept)

@@ -12,7 +12,7 @@ def export(play, tmp_path, monkeypatch, capsys):
     """Runs `export` beside `ford` and `mill`, where Ann hits once, and `raid`, in C.O.P.S."""
     monkeypatch.chdir(tmp_path)
     for name in ("ford", "mill"):
-        cast = fighter("Ann", "party", max_breath=12), fighter("[b]", max_breath=30)
+        cast = fighter("Ann", "party", max_breath=12), fighter("[b]", max_breath=15)
         fight = play("skeranan", *cast, path=tmp_path / name, title=name.title())
         fight.start(**{"Ann": 6, "[b]": 1})("declare", "Ann", action="attack", target="[b]")("next")
         fight("attack", "Ann", target="[b]", answers={"Ann": {"attack": [6, 6, 6]}})

@@ -59,6 +59,14 @@ def test_an_earlier_round_or_the_whole_fight(at, brawl):
     assert rounds() == [1, 2]
 
 
+def test_enter_still_copies_after_tab_has_passed_over_close(gm):
+    QApplication.clipboard().setText("mine")
+    gm.press("Ctrl+Shift+C", "Tab")
+    assert gm.focus.text() == "Close"
+    gm.press("Tab", "Return")
+    assert "Round 1" in clipboard()
+
+
 def test_with_nothing_to_tell_the_clipboard_is_left_alone(at, play, tmp_path):
     QApplication.clipboard().setText("mine")
     gm = at(play("klaewyss", path=tmp_path / "empty.escarmouche"))
