@@ -1,11 +1,10 @@
 """The blocks of a report, and the parts that the GM's edition and the players' lay out alike."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from escarmouche.core.fight.names import split_number
-from escarmouche.core.reports.tallies import Tally
 from escarmouche.core.words.catalogue import Catalogue, Names
 from escarmouche.core.words.messages import Message, Text, say
 
@@ -43,8 +42,8 @@ class Block:
     - `side`: a subheading that names a side, where the others name a round.
     - `person`, `state`: a line of the cast, which may have a `portrait`, or of the final state.
     - `blow`, `fall`, `note`: a line of the log that stands out. A surrender is a fall.
-    - `routine`, `minor`: a line of the log that may share a paragraph with its like. Initiative
-      and declarations are minor.
+    - `routine`, `minor`: a line of the log that may share a paragraph with its like. Initiative,
+      declarations and what only leads up to a result are minor.
     """
 
     kind: Kind
@@ -100,13 +99,6 @@ class Wording:
     def titles(self, title: Text, game: str, *more: Text) -> Iterator[Block]:
         yield self.block("title", title)
         yield Block("subtitle", " · ".join(map(self.word, (say(f"{game}.name"), *more))))
-
-    def table(self, columns: Sequence[str], rows: Iterable[tuple[Text, Tally]]) -> Iterator[Block]:
-        yield self.block("heading", say("report.tallies"))
-        labels = tuple(self.words(f"tally.{name}") for name in columns)
-        yield Block("columns", self.words("profile.name.label"), cells=labels)
-        for who, tally in rows:
-            yield Block("row", self.word(who), cells=tuple(str(getattr(tally, c)) for c in columns))
 
     def chart(
         self, caption: Text, rounds: Iterable[int], sides: Iterable[tuple[Text, list[list[float]]]]

@@ -12,36 +12,57 @@ from escarmouche.core.table.ruleset import Display
 from escarmouche.core.words.messages import Message, Sum, Text, say
 
 _INITIATIVE = "log.initiative"
-_FALLS = frozenset(("log.out", *(f"log.fate.{fate}" for fate in GIVEN)))
+_FATES = {f"log.fate.{fate}": fate for fate in GIVEN}
 #: Players are not told what a foe takes, so these lines are blows whatever his armour did.
 _BLOWS_ON_FOES = frozenset(("public.hit", "public.hit_zone", "public.harmed"))
+#: A line of the log, and its words.
+_Told = tuple[Message, Block]
 
 
 def mark_of(line: Noted | PublicLine, display: Display) -> Mark:
     key = line.message.key
     if line.style in ("round", "summary"):
         return ""
-    if key in _FALLS or key in display.fall_lines:
+    if key == "log.out" or key in _FATES or key in display.fall_lines:
         return "fall"
     if key == ("log.note" if isinstance(line, PublicLine) else "log.public_note"):
         return "note"
     if key in _BLOWS_ON_FOES or any(strike.taken for strike in line.strikes):
         return "blow"
-    return "minor" if key == _INITIATIVE or key in display.declaration_lines else "routine"
+    minor = key == _INITIATIVE or key in display.declaration_lines or key in display.lead_up_lines
+    return "minor" if minor else "routine"
 
 
-def merged(lines: Iterable[tuple[Message, Block]], wording: Wording) -> Iterator[Block]:
-    """Shorten a story: initiative rolls make one line, and so does a routine line that repeats."""
-    for block, run in groupby(lines, lambda line: None if line[0].key == _INITIATIVE else line[1]):
-        messages = [message for message, _ in run]
-        if block is None:
+def merged(lines: Iterable[_Told], wording: Wording, display: Display) -> Iterator[Block]:
+    """Shorten a story. Initiative rolls make one line, as do like fates and repeated routine.
+
+    What only leads up to a result is left out, unless it shows a player's dice.
+    """
+    kept = (
+        (message, block)
+        for message, block in lines
+        if block.details or message.key not in display.lead_up_lines
+    )
+    for _, run in groupby(kept, _likeness):
+        messages, blocks = zip(*run, strict=True)
+        key, count = messages[0].key, len(messages)
+        if key == _INITIATIVE:
             scores = tuple(map(_score, messages))
             yield wording.block("line", say("story.initiative", scores=scores), mark="minor")
-        elif len(messages) > 1 and block.mark in ("routine", "minor"):
-            text = wording.words("story.repeated", line=block.text, count=len(messages))
-            yield replace(block, text=text)
+        elif count > 1 and key in _FATES:
+            names = wording.listed(wording.word(each.args["who"]) for each in messages)
+            text = wording.word(say(f"outcome.{_FATES[key]}", names=names, count=count))
+            yield replace(blocks[0], text=text)
+        elif count > 1 and blocks[0].mark in ("routine", "minor"):
+            text = wording.words("story.repeated", line=blocks[0].text, count=count)
+            yield replace(blocks[0], text=text)
         else:
-            yield from [block] * len(messages)
+            yield from blocks
+
+
+def _likeness(line: _Told) -> str | Block:
+    message, block = line
+    return message.key if message.key == _INITIATIVE or message.key in _FATES else block
 
 
 def _score(initiative: Message) -> Text:

@@ -109,7 +109,7 @@ def _account(
     told = ((line.message, block(line)) for line in lines if is_told(line.message))
     if sums:
         return (each for _, each in told)
-    return merged(told, players if edition.players else gm)
+    return merged(told, players if edition.players else gm, display)
 
 
 def _fight(

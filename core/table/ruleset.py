@@ -78,6 +78,8 @@ class Display:
     #: The keys of its log lines that are declarations, and of those that tell of a fall.
     declaration_lines: Collection[str] = ()
     fall_lines: Collection[str] = ()
+    #: The keys of its log lines that only lead up to a result. A story does without them.
+    lead_up_lines: Collection[str] = ()
     #: The status fields of the command line's JSON, with those that are worked out.
     status: Callable[[AnyFight, AnyCombatant], dict[str, Any]] = lambda fight, who: dict(who.status)
     #: The kinds of improvised harm, and whether the GM may type another.

@@ -27,11 +27,13 @@ from escarmouche.gui.export.typography import (
 from escarmouche.gui.system.portraits import picture_of
 
 _BODY, SMALL = Face(8.5), Face(6.5, ink=GREY)
-_BOLD, _ROUTINE = replace(_BODY, bold=True), replace(_BODY, ink=GREY)
+_BOLD, _ROUTINE = replace(_BODY, bold=True), Face(8, ink="#30363f")
 _ASIDE, _MINOR = replace(_ROUTINE, italic=True), Face(7, ink=GREY)
 _CHART, _PORTRAIT = 72 * PT, 30 * PT
 #: So many of the widest letters still fit in the narrowest column, with as many as details.
 _LONGEST = 500
+#: A paragraph of routine ends past so many letters, so that it is no wall of text.
+_ROUTINE_LENGTH = 300
 
 #: Paints behind a paragraph, within the rectangle that the paragraph and its padding take.
 Ornament = Callable[[QPainter, QRectF], None]
@@ -100,6 +102,7 @@ _STYLES = {
     "routine": Style(_ROUTINE, 1.5, indent=10),
     "minor": Style(_MINOR, 2, indent=10),
     "summary": Style(_BODY, 2.5, indent=10, keeps_next=True),
+    "folded": Style(SMALL, 2, 1),
     "line": Style(Face(8), 3),
 }
 
@@ -136,9 +139,14 @@ class Designer:
         length = 0
         for block in blocks:
             face = _ASIDE if block.kind == "gm" else style.face
-            spans += (block.text, face), (block.details, SMALL)
+            # A line that is no sentence, such as an initiative, would run into the next.
+            if spans and not spans[-1][0].endswith((".", "!", "?", ")", "]")):
+                spans.append(("·", SMALL))
+            spans.append((block.text, face))
+            if block.details:
+                spans.append((f"[{block.details}]", SMALL))
             length += len(block.text) + len(block.details)
-            if length > _LONGEST:
+            if length > _ROUTINE_LENGTH:
                 yield self._piece(style, [spans])
                 spans, length = [], 0
         if spans:

@@ -141,7 +141,9 @@ def _with_bookmarks(pdf: bytes, bookmarks: Iterable[_Bookmark]) -> bytes:
     for each in bookmarks:
         parents = [(depth, item) for depth, item in parents if depth < each.depth]
         parent = parents[-1][1] if parents else None
-        item = writer.add_outline_item(each.text, each.page, parent, fit=Fit.xyz(top=each.height))
+        item = writer.add_outline_item(
+            title=each.text, page_number=each.page, parent=parent, fit=Fit.xyz(top=each.height)
+        )
         parents.append((each.depth, item))
     writer.write(written)
     return written.getvalue()

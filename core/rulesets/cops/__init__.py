@@ -12,6 +12,15 @@ from .public import PUBLIC
 from .sheet import Sheet, complete
 from .status import Board, Options, Status, new_status
 
+_LEAD_UP = (
+    "engage",
+    "shoots",
+    "contest_both",
+    "contest_assailant",
+    "contest_defender",
+    "shock_holds",
+)
+
 COPS = Ruleset(
     id="cops",
     sheet=Sheet,
@@ -30,6 +39,7 @@ COPS = Ruleset(
     display=Display(
         phases=cards.ROUND,
         declaration_lines=("cops.log.declare",),
+        lead_up_lines=tuple(f"cops.log.{name}" for name in _LEAD_UP),
         fall_lines=("cops.log.shock_out", "cops.log.dead"),
         card=cards.card,
         track=cards.track,
