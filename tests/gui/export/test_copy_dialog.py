@@ -70,5 +70,6 @@ def test_enter_still_copies_after_tab_has_passed_over_close(gm):
 def test_with_nothing_to_tell_the_clipboard_is_left_alone(at, play, tmp_path):
     QApplication.clipboard().setText("mine")
     gm = at(play("klaewyss", path=tmp_path / "empty.escarmouche"))
-    assert gm.press("Ctrl+Shift+C", "Return").dialog.status.text().startswith("There is nothing")
+    assert gm.press("Ctrl+Shift+C").dialog.status.text().startswith("There is nothing")
+    gm.press("Return")
     assert clipboard() == "mine"
