@@ -92,9 +92,7 @@ def _export(options: argparse.Namespace, words: Catalogue) -> None:
         charts=not options.no_charts,
         rules=not options.no_rules,
     )
-    histories = read_fights(options.fights)
-    title = " ".join(options.title.split())
-    export_fight(histories, words, options.out, edition, options.paper, title=title)
+    export_fight(read_fights(options.fights), words, options.out, edition, options.paper)
 
 
 def _open_window(options: argparse.Namespace, words: Catalogue) -> int:
@@ -184,7 +182,6 @@ def _command_parser(
         add("-o", "--out", metavar="OUT", type=Path, required=True, help=words("cli.export_out"))
         add("--paper", choices=("A4", "Letter"), default="A4", help=words("cli.export_paper"))
         add("--players", action="store_true", help=words("cli.export_players"))
-        add("--title", metavar="TEXT", default="", help=words("cli_export.title"))
         add("--story", action="store_true", help=words("cli_export.story"))
         for part in ("declarations", "charts", "rules"):
             add(f"--no-{part}", action="store_true", help=words(f"cli_export.no_{part}"))

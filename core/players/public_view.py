@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from escarmouche.core.common_rules import counters, fates, turns
@@ -87,13 +89,14 @@ class PublicView:
         self, history: History, rounds: tuple[int, int] | None
     ) -> Iterator[Strike | Fall | Luck]:
         """List the strikes, falls and rolls of players' characters in sight, by handle."""
-        for position, score in scores(history, rounds):
+        for position, of_step in groupby(scores(history, rounds), key=itemgetter(0)):
             sights = (self._sights.at(history, n) for n in (position - 1, position))
             reader = _reader(history.ruleset, *sights)
-            if isinstance(score, Noted):
-                yield from line.strikes if (line := reader.read(score)) else ()
-            elif (who := reader.in_sight.get(score.who)) and who.player:
-                yield replace(score, who=who.handle)
+            for _, score in of_step:
+                if isinstance(score, Noted):
+                    yield from line.strikes if (line := reader.read(score)) else ()
+                elif (who := reader.in_sight.get(score.who)) and who.player:
+                    yield replace(score, who=who.handle)
 
     def _last_roll(self, history: History, position: int) -> PublicRoll | None:
         """Search back for a player's roll, and remember it for the steps passed on the way."""

@@ -21,6 +21,8 @@ _STYLES: dict[str, _Style] = {
     "summary": "strong",
     "gm": "quote",
 }
+#: The marks that decide a line's style, whatever its kind.
+_MARKED: dict[str, _Style] = {"fall": "strong", "note": "quote", "side": "strong"}
 #: Only the tags that every forum knows. Sizes, for one, mean something else on each.
 _BBCODE: dict[_Style, str] = {
     "title": "\n[b][u]{}[/u][/b]",
@@ -132,12 +134,12 @@ def _texts(blocks: Iterable[Block]) -> Iterator[_Line]:
         if block.kind == "columns":
             labels = block.cells
         elif block.kind == "row":
-            yield _Line("plain", block.text)
+            yield _Line("strong", block.text)
             yield _Line("small", " · ".join(map("{}\u00a0{}".format, labels, block.cells)))
         elif block.kind == "chart":
             yield _Line("plain", block.text)
             for name, levels in (("", block.cells), *block.series):
                 yield _Line("small", f"{name} {' → '.join(map(str, levels))}")
         else:
-            yield _Line(_STYLES.get(block.kind, "plain"), block.text)
+            yield _Line(_MARKED.get(block.mark) or _STYLES.get(block.kind, "plain"), block.text)
             yield _Line("small", block.details)

@@ -12,6 +12,7 @@ from escarmouche.core.history.scores import scores
 from escarmouche.core.history.tree import History
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.reports.blocks import Block
+from escarmouche.core.reports.gm_report import took_part
 from escarmouche.core.reports.tallies import Score, Tally, add_scores
 from escarmouche.core.words.catalogue import Catalogue
 
@@ -85,10 +86,10 @@ def _rows(
 
 def _everyone(history: History) -> list[_Character]:
     """List the combatants in order of joining, with those who were cleared from the table."""
-    fight = history.fight
+    first_round = history.round_starts(history.head).get(1, history.head)
     return [
         _Character(who.id, who.profile.first_name or who.name, who.name, who.profile.side)
-        for who in sorted(fight.everyone, key=lambda who: fight.rank_of_joining(who.id))
+        for who in took_part(history.fight, history.state_at(first_round))
     ]
 
 

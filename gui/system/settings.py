@@ -44,7 +44,7 @@ class Settings(Model):
     odds: bool = True
     paper: Literal["A4", "Letter"] = "A4"
     copy_format: Literal["discord", "bbcode", "text"] = "discord"
-    copy_sums: bool = True
+    copy_sums: bool = False
     geometry: str = ""
     recent: tuple[str, ...] = ()
     #: The fight that was open when the app was last used.

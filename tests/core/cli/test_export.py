@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from escarmouche.gui.launcher import main
-from support.scripted import fighter
+from support.scripted import fighter, plain
 
 
 @pytest.fixture
@@ -28,8 +28,8 @@ def export(play, tmp_path, monkeypatch, capsys):
 
 
 def test_several_fights_make_one_report_with_totals(export):
-    text = export("ford", "mill", "--title", "The march")
-    assert text.index("The march") < text.index("Ford") < text.index("Mill")
+    text = export("ford", "mill")
+    assert text.index("Ford") < text.index("Mill")
     assert re.search(r"\nAnn +2 +2 ", text)
 
 
@@ -59,5 +59,5 @@ PARTS = {
 
 @pytest.mark.parametrize("flag", [None, *PARTS])
 def test_each_flag_leaves_out_its_own_part_only(export, flag):
-    text = export("ford", *filter(None, [flag]))
+    text = plain(export("ford", *filter(None, [flag])))
     assert [each for each, sign in PARTS.items() if sign not in text] == ([flag] if flag else [])

@@ -69,10 +69,10 @@ def test_a_round_in_both_formats():
     figures = "Attacks\u00a02 · Hits\u00a01"
     assert as_bbcode(blocks) == (
         "\n[b]Round 1[/b]\nAnn hits Orc.\n[i]2 + 4 = 6[/i]\n[quote]The roof falls.[/quote]\n"
-        f"Ann\n[i]{figures}[/i]\n"
+        f"[b]Ann[/b]\n[i]{figures}[/i]\n"
     )
     assert discord_parts(blocks) == [
-        f"### Round 1\nAnn hits Orc.\n-# 2 + 4 = 6\n> The roof falls.\nAnn\n-# {figures}"
+        f"### Round 1\nAnn hits Orc.\n-# 2 + 4 = 6\n> The roof falls.\n**Ann**\n-# {figures}"
     ]
 
 
@@ -107,6 +107,11 @@ def test_a_line_too_long_for_a_message_is_cut_and_each_piece_keeps_its_markup(pi
     read = "".join(re.sub(r"\\(.)", r"\1", each) for each in pieces)
     assert re.sub(f"[ {UNSEEN}]", "", read) == piece.strip() * 3000
     assert not any("@everyone" in part for part in parts)
+
+
+def test_falls_and_notes_stand_out():
+    blocks = [Block("line", "Orc is out.", mark="fall"), Block("line", "Rain.", mark="note")]
+    assert discord_parts(blocks) == ["**Orc is out.**\n> Rain."]
 
 
 def test_nothing_to_tell_makes_no_message():

@@ -61,6 +61,11 @@ def test_a_newcomer_with_a_characters_first_name_is_someone_else(play):
     assert list(totals(fight)) == ["Sir Hero", "Hero"]
 
 
+def test_one_who_was_taken_out_before_the_fight_has_no_row(play):
+    fight = play("klaewyss", fighter("Hero", "party", **SHEET), fighter("Typo", **SHEET))
+    assert list(totals(fight("leave", targets=["Typo"])("start"))) == ["Hero"]
+
+
 def test_a_cleared_foe_still_counts(duel):
     fight = blow(duel(), 4)("harm", targets=["Orc"], amount=30, armour=False)
     orc = totals(fight("leave", targets=["Orc"]))["Orc"]
