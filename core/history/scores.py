@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from math import inf
 
-from escarmouche.core.fight.events import Changed, Joined, Noted
+from escarmouche.core.fight.events import Changed, Noted
 from escarmouche.core.history.tree import History
 
 #: One who is out of the fight for these reasons was not brought down.
@@ -33,22 +33,20 @@ def scores(
 
     `rounds` is the first and the last to count. What precedes round 1 goes with it.
     """
-    statuses: dict[str, dict[str, Any]] = {}
+    first, last = rounds or (1, inf)
+    fates: dict[str, str | None] = {}
     number, attempts = 1, history.ruleset.attempts
     for position, step in enumerate(history.steps):
         went_out: list[str] = []
         for event in step.events:
-            if isinstance(event, Changed) and event.part == "turn":
-                number = event.values.get("round") or number
-            counts = rounds is None or rounds[0] <= number <= rounds[1]
-            if isinstance(event, Joined):
-                statuses[event.who] = dict(event.status)
-            elif isinstance(event, Changed):
-                if event.part == "status" and event.who:
-                    statuses[event.who].update(event.values)
-                    if counts and event.values.get("out"):
+            if isinstance(event, Changed):
+                if event.part == "turn":
+                    number = event.values.get("round") or number
+                elif event.part == "status" and event.who:
+                    fates[event.who] = event.values.get("fate", fates.get(event.who))
+                    if event.values.get("out") and first <= number <= last:
                         went_out.append(event.who)
-            elif counts:
+            elif first <= number <= last:
                 if isinstance(event, Noted) and event.strikes:
                     yield position, event
                 for attempt in attempts(event):
@@ -56,5 +54,5 @@ def scores(
                         yield position, Luck(attempt.who, rank)
         # His fate may be set later in the step than his leaving the fight.
         for who in dict.fromkeys(went_out):
-            if statuses[who].get("fate") not in _ON_HIS_FEET:
+            if fates[who] not in _ON_HIS_FEET:
                 yield position, Fall(who)

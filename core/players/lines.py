@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from escarmouche.core.common_rules.public import SHARED_PUBLIC
 from escarmouche.core.fight.events import Noted, Strike
 from escarmouche.core.players.model import Identity, PublicLine, PublicRoll
-from escarmouche.core.table.public import PublicRules
+from escarmouche.core.table.public import Line, PublicRules
 from escarmouche.core.words.messages import Message, Sum, Text, Who, parts, say
 
 _SOMEONE = say("public.someone")
@@ -23,13 +23,10 @@ class LineReader:
 
     def read(self, note: Noted) -> PublicLine | None:
         key, args = note.message.key, note.message.args
-        line = self.rules.lines.get(key) or SHARED_PUBLIC.lines.get(key)
-        if line is None:
+        if (line := self._public_line(note.message)) is None:
             return None
         if self._player(args.get(line.owner)):
             message = self._copy(key, args, (*line.shown, *line.own))
-        elif line.owner and not line.instead:
-            return None
         else:
             message = self._copy(line.instead or key, args, line.shown)
         rolls = tuple(
@@ -43,6 +40,16 @@ class LineReader:
             return None
         effects = self._effects(note.details) if self._player(args.get(line.affected)) else ()
         return PublicLine(message, note.style, tuple(effects), rolls, strikes)
+
+    def strikes(self, note: Noted) -> Iterable[Strike]:
+        """Give the strikes that `read` would, without the cost of copying the line."""
+        return self._strikes(note.strikes) if self._public_line(note.message) else ()
+
+    def _public_line(self, message: Message) -> Line | None:
+        line = self.rules.lines.get(message.key) or SHARED_PUBLIC.lines.get(message.key)
+        if line and line.owner and not line.instead:
+            return line if self._player(message.args.get(line.owner)) else None
+        return line
 
     def _player(self, text: Text | None) -> Identity | None:
         identity = self.in_sight.get(text.who) if isinstance(text, Who) else None

@@ -94,7 +94,7 @@ class PublicView:
             reader = _reader(history.ruleset, *sights)
             for _, score in of_step:
                 if isinstance(score, Noted):
-                    yield from line.strikes if (line := reader.read(score)) else ()
+                    yield from reader.strikes(score)
                 elif (who := reader.in_sight.get(score.who)) and who.player:
                     yield replace(score, who=who.handle)
 
