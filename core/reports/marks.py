@@ -68,4 +68,4 @@ def _likeness(line: _Told) -> str | Block:
 def _score(initiative: Message) -> Text:
     total = initiative.args["total"]
     value = total.total if isinstance(total, Sum) else total
-    return say("stat", label=initiative.args["who"], value=value)
+    return say("crowd.with", name=initiative.args["who"], detail=value)

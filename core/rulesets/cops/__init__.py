@@ -12,14 +12,7 @@ from .public import PUBLIC
 from .sheet import Sheet, complete
 from .status import Board, Options, Status, new_status
 
-_LEAD_UP = (
-    "engage",
-    "shoots",
-    "contest_both",
-    "contest_assailant",
-    "contest_defender",
-    "shock_holds",
-)
+_LEAD_UP = "engage", "shoots", "contest_both", "contest_assailant", "shock_holds"
 
 COPS = Ruleset(
     id="cops",

@@ -27,6 +27,7 @@ from escarmouche.core.reports.players_report import PlayersReporter
 from escarmouche.core.reports.report import Edition, report
 from escarmouche.core.reports.totals import totals_blocks
 from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.scripts.samples import open_sample
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.words.messages import Refusal, mentions
 from escarmouche.gui.players.model import players_view
@@ -334,3 +335,56 @@ def test_a_foes_abilities_counters_fields_and_poison_are_never_named(game):
     for secret in ("Blast", "Mana", "Burning", "Venom", "1d2+0"):
         assert secret in own and secret not in public, secret
     assert "Curare" not in public
+
+
+FACES = "QUFB", "QkJC"
+#: Steps that leave a portrait or a fall out of the players' sight, given one of two faces.
+UNSEEN = {
+    "hidden": lambda face: [
+        ("edit", {"hidden": True}),
+        ("start", {}),
+        ("edit", {"portrait": face}),
+    ],
+    "in reserve": lambda face: [("edit", {"reserve": True, "portrait": face}), ("start", {})],
+    "under an alias": lambda face: [("edit", {"alias": "Mask", "portrait": face}), ("start", {})],
+    "changed after hiding": lambda face: [
+        ("start", {}),
+        ("edit", {"hidden": True}),
+        ("edit", {"portrait": face}),
+    ],
+    "removed before play": lambda face: [
+        ("edit", {"portrait": face}),
+        ("leave", {}),
+        ("start", {}),
+    ],
+    "cleared after hiding": lambda face: [
+        ("start", {}),
+        ("edit", {"hidden": True}),
+        ("fate", {"fate": "dead" if face == FACES[0] else "fled"}),
+        ("leave", {}),
+    ],
+}
+
+
+def output_after(game, steps):
+    """Play steps about the sample's last foe, and give the public model and the report."""
+    with closing(open_sample(game, EN)) as session:
+        who = foes(session.fight)[-1].id
+        for do, args in steps:
+            about = {"start": {}, "edit": {"actor": who}}.get(do, {"targets": [who]})
+            session.commit([play(game, session.fight, Command(do, {**about, **args}), 0)])
+        blocks = report([session.history], EN, Edition(players=True))
+        return public_output(session.history, in_words=True), [each.portrait for each in blocks]
+
+
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+@pytest.mark.parametrize("case", UNSEEN)
+def test_an_unseen_portrait_or_fall_changes_nothing(game, case):
+    first, second = (output_after(game, UNSEEN[case](face)) for face in FACES)
+    assert first == second
+
+
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+def test_the_portrait_of_a_foe_in_sight_is_public(game):
+    _, portraits = output_after(game, [("edit", {"portrait": FACES[0]}), ("start", {})])
+    assert FACES[0] in portraits

@@ -151,10 +151,13 @@ def test_players_read_who_hit_whom_with_their_own_dice_and_wounds(duel):
         "Orc hits Ann: Cut 6. | −6 Breath (now 6)",
         "Ann is out of the fight.",
     ]
-    assert log(fight, sums=False)[:2] == ["Ann hits Orc.", "Orc hits Ann: Cut 3."]
+    assert log(fight, sums=False)[:2] == [
+        "Ann hits Orc. | Ann rolls 2, 3, 4 → 13",
+        "Orc hits Ann: Cut 3.",
+    ]
     assert log(fight, FR)[0] == "Ann touche Orc. | dés d’Ann : 2, 3, 4 → 13"
     text = public(fight)
-    assert re.search(r"Name +Attacks +Hits +Taken\nAnn +1 +1 +9\n\n", text)
+    assert re.search(r"Name +Attacks +Hits +Taken .*\nAnn +1 +1 +9 +1 ", text)
     assert "Still standing: Party 0 of 1, Foes 1 of 1" in text
     assert "Breath 6 / 12 · Wounds 9 / 9 · Cut 3 · Cut 6 · Out of the fight" in text
     assert re.search(r"Start +1\nParty +100 +0\nFoes +100 +100\n", text)
@@ -282,7 +285,7 @@ def test_handing_a_foe_to_a_player_reveals_nothing_of_his_past(duel):
     before = log(fight), screen(fight).roll
     fight("edit", "Orc", player=True)
     assert (log(fight), screen(fight).roll) == before
-    assert re.search(r"\nOrc +0 +0 +0\n", public(fight))
+    assert re.search(r"\nOrc +0 +0 +0 +0 +–\n", public(fight))
     assert log(attack(fight, "Orc", "Rat", 1, 2, 3))[-1] == "Orc hits Rat. | Orc rolls 1, 2, 3 → 35"
 
 
@@ -302,9 +305,9 @@ def test_one_who_hides_or_leaves_keeps_his_number_and_his_past(duel):
     fight = attack(duel(ann(), foe("Orc 1"), foe("Orc 2"), foe("Orc 3")), "Ann", "Orc 1", 6, 6, 6)
     fight("edit", "Orc 1", hidden=True)("leave", targets=["Orc 2"])("join", **foe("Orc 9"))
     assert names(fight) == ["Ann", "Orc 3", "Orc 4"]
-    assert "[ Foes ]\nOrc 1, Orc 2, Orc 3, Orc 4\n" in public(fight)
+    assert "[ Foes ]\nOrc 1 to 4\n" in public(fight)
     assert log(fight("edit", "Orc 1", hidden=False), sums=False) == [
-        "Ann hits Orc 1.",
+        "Ann hits Orc 1. | Ann rolls 6, 6, 6 → 22",
         "Orc 2 leaves the fight.",
         "Orc 4 appears.",
         "Orc 1 appears.",
@@ -324,7 +327,7 @@ def test_a_new_alias_is_told_and_leaves_the_past_as_it_was(duel):
     fight = attack(duel(ann(), foe("Baron", alias="Mask")), "Ann", "Baron", 6, 6, 6)
     fight("edit", "Baron", alias="")("edit", "Baron", alias="Mask")("edit", "Baron", name="Duke")
     assert log(fight, sums=False) == [
-        "Ann hits Mask.",
+        "Ann hits Mask. | Ann rolls 6, 6, 6 → 22",
         "Mask is now called Baron.",
         "Baron is now called Mask.",
     ]

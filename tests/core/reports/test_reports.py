@@ -49,10 +49,10 @@ def test_the_pdf_holds_the_figures_of_the_fight(qapp, fight, tmp_path):
     )
     assert re.search(
         r"Duel Klaewyss · \d+ \w+ 20\d\d · over after 2 rounds "
-        r"Still standing: Party 1 of 1, Foes 1 of 1",
+        r"The fight ends after 2 rounds. Still standing: Party 1 of 1, Foes 1 of 1",
         text,
     )
-    assert "Name Attacks Hits Dealt Taken Absorbed Hero 2 1 6 6 0 <b>Orc</b>|* 1 1 6 6 3" in text
+    assert ("Hero 2 1 6 6 0 0 6 " in text, "<b>Orc</b>|* 1 1 6 6 3 0 6 " in text) == (True, True)
     assert "Bare hands do 1D3" in text
     assert "undone" not in text
 
@@ -75,7 +75,7 @@ def test_a_range_of_rounds_has_its_own_table_and_its_own_final_state(fight):
 @pytest.mark.parametrize(("paper", "size"), [("A4", (595, 842)), ("Letter", (612, 792))])
 def test_paper_and_no_heading_stranded_at_the_foot_of_a_page(qapp, fight, tmp_path, paper, size):
     fight("resume")
-    for number in range(150):
+    for number in range(350):
         fight("next_round")
         for _ in range(number % 3):
             fight("note", text="x")

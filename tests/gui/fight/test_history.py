@@ -162,7 +162,7 @@ def test_the_report_dialog_previews_and_exports_its_choices(gm, save_as, tmp_pat
     dialog.format.put(".txt")
     dialog.language.put("fr")
     dialog.last.setValue(1)
-    dialog.sums.setChecked(False)
+    dialog.level.put("story")
     save_as(tmp_path / "log.txt")
     preview = dialog.text.toPlainText()
     gm.press("Return")

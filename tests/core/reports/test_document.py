@@ -1,0 +1,161 @@
+"""A report as a document: its outcome, its levels and parts, and its pages."""
+
+import base64
+import re
+from contextlib import closing
+
+import pytest
+from pypdf import PdfReader
+from PySide6.QtGui import QColor, QImage
+
+from escarmouche.core.reports.export import as_text
+from escarmouche.core.reports.report import Edition, account, report
+from escarmouche.core.rulesets import RULESETS
+from escarmouche.gui.export.exporting import export_fight
+from escarmouche.gui.system.portraits import portrait_from
+from escarmouche.gui.system.settings import ReportChoices
+from support.battles import battle
+from support.scripted import EN, FR, fighter, initiatives, plain
+
+each_game = pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+each_edition = pytest.mark.parametrize("players", [False, True], ids=["gm", "players"])
+
+
+@pytest.fixture
+def portrait(qapp, tmp_path):
+    image = QImage(40, 40, QImage.Format.Format_RGB32)
+    image.fill(QColor("teal"))
+    image.save(str(tmp_path / "face.png"))
+    return portrait_from(tmp_path / "face.png")
+
+
+@pytest.fixture
+def brawl(play):
+    def start(*more, title="Brawl"):
+        orcs = (fighter(f"Orc {n}", max_hp=10) for n in (1, 2, 3))
+        ann = {**fighter("Ann", "party", max_hp=20), "player": True}
+        return play("klaewyss", ann, *orcs, *more, title=title)("start")
+
+    return start
+
+
+def text_of(fight, words=EN, **edition):
+    return plain(as_text(report([fight.session.history], words, Edition(**edition))))
+
+
+@each_game
+@each_edition
+def test_three_rounds_of_sixteen_fit_on_two_pages(game, players, portrait, tmp_path):
+    def give_portraits(play, fight):
+        for who in list(fight.combatants):
+            play("edit", actor=who, portrait=portrait)
+
+    usual = ReportChoices().model_dump(exclude={"format", "players"})
+    with closing(battle(game, prepare=give_portraits)) as session:
+        assert (len(session.fight.combatants), session.fight.turn.round) == (16, 3)
+        export_fight([session.history], FR, tmp_path / "r.pdf", Edition(players, **usual))
+    pages = PdfReader(tmp_path / "r.pdf").pages
+    assert len(pages) <= 2
+    assert pages[0]["/Resources"]["/XObject"]
+    assert "État final" in pages[-1].extract_text()
+
+
+@each_game
+def test_every_line_of_a_long_log_is_on_a_page(qapp, game, tmp_path):
+    with closing(battle(game, EN, rounds=5)) as session:
+        export_fight([session.history], EN, tmp_path / "r.pdf")
+        lines = list(account(session.history, EN, Edition()))
+    pages = [page.extract_text() for page in PdfReader(tmp_path / "r.pdf").pages]
+    written, position = re.sub(r"\s", "", "".join(pages)), 0
+    for line in lines:
+        sentence = re.sub(r"\s", "", line.text)
+        assert sentence in written[position:]
+        position = written.index(sentence, position) + len(sentence)
+
+
+@each_edition
+def test_the_outcome_says_who_won_and_who_gave_up(brawl, players):
+    fight = brawl()
+    assert "The fight goes on in round 1." in text_of(fight, players=players)
+    fight("fate", targets=["Orc 1", "Orc 2"], fate="surrender")
+    fight("fate", targets=["Orc 3"], fate="knocked_out")
+    assert "only the party is still standing." in text_of(fight, players=players)
+    number = fight("end").line["round"]
+    assert re.search(
+        rf"The party wins in {number} rounds?\. Orc 1 and Orc 2 surrender\. Orc 3 is knocked out\.",
+        text_of(fight, players=players),
+    )
+
+
+@each_edition
+def test_a_fallen_foe_who_was_cleared_still_counts_and_one_who_walked_off_does_not(brawl, players):
+    fight = brawl()("harm", targets=["Orc 1"], amount=10, armour=False)
+    text = text_of(fight("leave", targets=["Orc 1", "Orc 2"]), players=players)
+    assert "Still standing: Party 1 of 1, Foes 1 of 2" in text
+    assert re.search(r"\nFoes +100 +50\n", text)
+    assert "Orc 1\n    Out of the fight\nOrc 3" in text.partition("Final state")[2]
+    assert ("Orc 1 leaves" in text, "Orc 2 leaves" in text) == (False, True)
+
+
+@each_edition
+def test_a_side_that_was_cleared_whole_has_lost(brawl, players):
+    orcs = ["Orc 1", "Orc 2", "Orc 3"]
+    fight = brawl()("end")("fate", targets=orcs, fate="dead")("leave", targets=orcs)
+    text = text_of(fight, players=players)
+    assert "The party wins in 1 round. Orc 1 to 3 die.\n" in text
+    assert "Foes 0 of 3" in text
+
+
+def test_players_see_their_own_curve_but_only_whether_a_foe_stands(brawl):
+    fight = brawl()("harm", targets=["Ann", "Orc 1"], amount=5, armour=False)
+    assert re.search(r"\nParty +100 +75\nFoes +100 +100\n", text_of(fight, players=True))
+
+
+def test_a_story_merges_initiative_repeats_and_like_fates(play):
+    fight = play("klaewyss", *(fighter(name, max_hp=9) for name in "ABC"))
+    fight("start", answers=initiatives(A=6, B=2, C=1))("note", text="Rain.")("note", text="Rain.")
+    fight("end")("fate", targets=["B", "C"], fate="surrender")
+    lines = [each.text for each in account(fight.session.history, EN, Edition(sums=False))]
+    assert re.fullmatch(r"Initiative: A \(\d+\), B \(\d+\), C \(\d+\)\.", lines[1])
+    assert (lines[2], lines[-1]) == ("Rain. (×2)", "B and C surrender.")
+
+
+@each_edition
+def test_blows_falls_and_public_notes_are_marked(brawl, players):
+    fight = brawl()("note", text="Secret")("note", text="A bell", public=True)
+    fight("harm", targets=["Orc 1"], amount=10, armour=False)
+    marks = [each.mark for each in account(fight.session.history, EN, Edition(players))]
+    assert [mark for mark in marks if mark in ("blow", "fall", "note")] == ["note", "blow", "fall"]
+
+
+@each_game
+def test_the_lines_that_a_game_names_exist(game):
+    display = game.display
+    for key in (*display.declaration_lines, *display.fall_lines, *display.lead_up_lines):
+        assert key in EN
+
+
+def test_several_fights_have_one_title_the_totals_then_each_fight(qapp, brawl, tmp_path):
+    histories = [brawl(title=title).session.history for title in ("Ford", "Mill")]
+    export_fight(histories, EN, tmp_path / "r.pdf", title="The march")
+    reader = PdfReader(tmp_path / "r.pdf")
+    totals, ford, parts, mill, _ = reader.outline
+    assert (totals.title, ford.title, mill.title) == (EN("totals.heading"), "1. Ford", "2. Mill")
+    assert [each.title for each in parts[3]] == ["Round 1"]
+    assert "2. Mill" in reader.pages[reader.get_destination_page_number(mill)].extract_text()
+    assert as_text(report(histories, EN)).count("Our rulings in force") == 1
+
+
+def test_players_get_no_title_of_a_campaign_unless_the_gm_says_so(brawl):
+    histories = [brawl(title="Traitor").session.history] * 2
+    assert "Traitor" not in as_text(report(histories, EN, Edition(True), "Traitor"))
+    assert (
+        as_text(report(histories, EN, Edition(True, title=True), "Traitor")).count("Traitor") == 3
+    )
+
+
+def test_a_broken_portrait_and_very_long_texts_still_export(qapp, brawl, tmp_path):
+    fight = brawl()("edit", "Ann", portrait=base64.b64encode(b"no picture").decode())
+    fight("note", text="🐉 " + "W" * 190, public=True)
+    export_fight([fight.session.history], EN, tmp_path / "r.pdf")
+    assert "".join(p.extract_text() for p in PdfReader(tmp_path / "r.pdf").pages).count("W") >= 190
