@@ -51,7 +51,7 @@ def test_bbcode_keeps_a_name_as_text(export):
 
 PARTS = {
     "--story": "6 + 6 + 6",
-    "--no-declarations": "declares",
+    "--no-declarations": "Ann declares",
     "--no-charts": "Start",
     "--no-rules": "Our rulings in force",
 }
