@@ -29,7 +29,9 @@ def test_the_players_edition_stays_chosen_but_not_its_title(gm, save_as, tmp_pat
 
 def test_a_campaigns_report_reads_the_open_fight_and_the_others(at, play, save_as, tmp_path):
     paths = [tmp_path / f"{name}.escarmouche" for name in ("Ford", "Mill")]
-    ford, mill = (play("klaewyss", fighter("Ann", max_hp=9), path=each, title=each.stem) for each in paths)
+    ford, mill = (
+        play("klaewyss", fighter("Ann", max_hp=9), path=each, title=each.stem) for each in paths
+    )
     ford.session.close()
     gm = at(mill)
     gm.window.exports.choose_report_of(paths, "The march")
