@@ -32,6 +32,7 @@ def export_fight(
             if not number % _BLOCKS_PER_REPORT:
                 progress(min(1, number / expected))
             yield block
+        progress(1)
 
     def pdf(blocks: Iterable[Block], words: Catalogue, path: Path) -> None:
         if "PySide6.QtGui" not in sys.modules:
