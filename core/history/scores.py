@@ -1,0 +1,58 @@
+"""What a fight's totals count: strikes, falls, and how good each roll was."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
+
+from escarmouche.core.fight.events import Changed, Noted
+from escarmouche.core.history.tree import History
+
+#: One who is out of the fight for these reasons was not brought down.
+_ON_HIS_FEET = ("surrender", "fled", "arrested")
+
+
+@dataclass(frozen=True, slots=True)
+class Fall:
+    """One who was in the fight has been brought down."""
+
+    who: str
+
+
+@dataclass(frozen=True, slots=True)
+class Luck:
+    """One roll, ranked from 0 (the worst that its dice can do) to 1 (the best)."""
+
+    who: str
+    rank: float
+
+
+def scores(
+    history: History, rounds: tuple[int, int] | None
+) -> Iterator[tuple[int, Noted | Fall | Luck]]:
+    """List the lines that have strikes, the falls and the rolls, each with its step's position.
+
+    `rounds` is the first and the last to count. What precedes round 1 goes with it.
+    """
+    first, last = rounds or (1, inf)
+    fates: dict[str, str | None] = {}
+    number, attempts = 1, history.ruleset.attempts
+    for position, step in enumerate(history.steps):
+        went_out: list[str] = []
+        for event in step.events:
+            if isinstance(event, Changed):
+                if event.part == "turn":
+                    number = event.values.get("round") or number
+                elif event.part == "status" and event.who:
+                    fates[event.who] = event.values.get("fate", fates.get(event.who))
+                    if event.values.get("out") and first <= number <= last:
+                        went_out.append(event.who)
+            elif first <= number <= last:
+                if isinstance(event, Noted) and event.strikes:
+                    yield position, event
+                for attempt in attempts(event):
+                    if (rank := attempt.rank) is not None:
+                        yield position, Luck(attempt.who, rank)
+        # His fate may be set later in the step than his leaving the fight.
+        for who in dict.fromkeys(went_out):
+            if fates[who] not in _ON_HIS_FEET:
+                yield position, Fall(who)
