@@ -14,6 +14,7 @@ from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.amend import Amendment
 from escarmouche.core.history.replay import Replay
 from escarmouche.core.history.tree import History
+from escarmouche.core.library.campaigns import Campaign, campaign_of
 from escarmouche.core.play.draft import Draft, SavedDraft
 from escarmouche.core.play.engine import Asked, Done
 from escarmouche.core.storage.fight_file import ChangedElsewhere, Missing, Replaced, SaveFailed
@@ -64,11 +65,27 @@ class Controller(QObject):
         self.saving = False
         # The last step of the latest amendment, until the GM undoes something.
         self._amended_tip: int | None = None
+        #: Why the campaign that holds this fight could not be read, if it could not.
+        self.campaign_fault: Refusal | None = None
+        self._campaign: Campaign | None = None
+        self._campaign_read_for: Path | None = None
         self._written_apart.connect(self._finish_saving, Qt.ConnectionType.QueuedConnection)
 
     @property
     def fight(self) -> AnyFight:
         return self.session.fight
+
+    @property
+    def campaign(self) -> Campaign | None:
+        """The campaign whose folder holds the fight's file."""
+        path = self.session.file.path
+        if path and path != self._campaign_read_for:
+            self._campaign_read_for, self._campaign, self.campaign_fault = path, None, None
+            try:
+                self._campaign = campaign_of(path)
+            except Refusal as refusal:
+                self.campaign_fault = refusal
+        return self._campaign
 
     @property
     def draft(self) -> Draft | None:

@@ -63,7 +63,7 @@ class Campaign:
 
     def handover(self, path: Path | None = None) -> Handover:
         """Read the party and the rules as this fight leaves them, by default the latest."""
-        with closing(self._open(path or self._latest())) as session:
+        with closing(self.open_fight(path or self.latest())) as session:
             return party.handover(self.ruleset, session.fight)
 
     def party(self) -> AnyFight:
@@ -84,7 +84,7 @@ class Campaign:
 
     def begin_prepared(self, path: Path, absent: Collection[str] = ()) -> Session:
         """Begin a prepared fight, which must not be open. If it was tried out, its file is kept."""
-        with closing(self._open(path)) as prepared:
+        with closing(self.open_fight(path)) as prepared:
             history = prepared.history
         steps = history.steps[: history.round_starts(history.head).get(1)]
         events = [event for step in steps for event in step.events]
@@ -115,12 +115,12 @@ class Campaign:
         with staged(self.folder / LABEL) as temporary:
             temporary.write_text(label.model_dump_json(indent=1), encoding="utf-8")
 
-    def _latest(self) -> Path:
+    def latest(self) -> Path:
         if not (fights := self.fights()):
             raise Refusal(say("campaign.no_fight"), places=(str(self.folder),))
         return fights[-1]
 
-    def _open(self, path: Path) -> Session:
+    def open_fight(self, path: Path) -> Session:
         session = Session.open(path)
         if session.ruleset is not self.ruleset:
             session.close()
@@ -129,7 +129,7 @@ class Campaign:
         return session
 
     def _next_path(self, title: str) -> Path:
-        return self.folder / fight_name(_number_of(self._latest()) + 1, title)
+        return self.folder / fight_name(_number_of(self.latest()) + 1, title)
 
 
 def fight_name(number: int, title: str) -> str:
@@ -221,4 +221,8 @@ def _number_of(fight: Path) -> int:
 
 
 def _played_at(folder: Path) -> float:
-    return max(path.stat().st_mtime for path in (folder / LABEL, *_fights_in(folder)))
+    """A folder that cannot be read comes last, and must not hide the others."""
+    try:
+        return max(path.stat().st_mtime for path in (folder / LABEL, *_fights_in(folder)))
+    except (OSError, Refusal):
+        return 0

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from escarmouche.core.common_rules import fates
-from escarmouche.core.common_rules.actions import corrections
+from escarmouche.core.common_rules import fates, party
+from escarmouche.core.common_rules.actions import between_fights, corrections
 from escarmouche.core.common_rules.card import full_card
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.display import side_name
@@ -19,6 +19,7 @@ from escarmouche.gui.widgets.controls import add_entry, menu_text
 def fill_card_menu(menu: QMenu, view: FightView) -> None:
     """The entries that depend on the card; the fixed commands are added by the menus."""
     controller, words = view.controller, view.look.words
+    _fill_absences(menu, view)
     if controller.selection:
         _fill_fates(menu.addMenu(menu_text(words("offer.fate.label"))), view)
     if len(controller.selection) != 1:
@@ -35,6 +36,17 @@ def fill_card_menu(menu: QMenu, view: FightView) -> None:
     if not who.profile.hazard:
         _fill_sides(menu, view, who)
     menu.addSeparator()
+
+
+def _fill_absences(menu: QMenu, view: FightView) -> None:
+    controller, words = view.controller, view.look.words
+    players = {who.id for who in party.living(controller.ruleset, controller.fight)}
+    if controller.campaign and controller.selection and players.issuperset(controller.selection):
+        sit_out = between_fights.sit_out.command(targets=controller.selection)
+        add_entry(menu, words("card.sit_out"), partial(controller.perform, sit_out))
+    for name in (member["name"] for member in controller.fight.about.absent):
+        back = between_fights.come_back.command(name=name)
+        add_entry(menu, words("card.come_back", name=name), partial(controller.perform, back))
 
 
 def _fill_sides(menu: QMenu, view: FightView, who: AnyCombatant) -> None:

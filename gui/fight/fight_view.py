@@ -108,6 +108,12 @@ class FightView(QWidget):
         else:
             self.quick_add.field.setFocus()
 
+    def add_campaign(self, strip: QWidget, link: QWidget, next_fight: QWidget) -> None:
+        """Make room for what a campaign shows: under the header, in it, and in the action bar."""
+        self._column.insertWidget(1, strip)
+        self.header.line.insertWidget(0, link)
+        self.bar.footer.line.addWidget(next_fight)
+
     def simulate(self) -> None:
         from escarmouche.gui.simulation.dialog import SimulationDialog
 
@@ -161,4 +167,4 @@ class FightView(QWidget):
         column(self._right, self.tray, self.wounds, (self.log_panel, 1), gap=px(6), margin=0)
         body = row(look, self._left, Stage(look, self.cards, self.bar), self._right, gap=3)
         body.setContentsMargins(*[px(6)] * 4)
-        column(self, self.header, (body, 1), gap=0, margin=0)
+        self._column = column(self, self.header, (body, 1), gap=0, margin=0)

@@ -99,6 +99,7 @@ class Header(QWidget):
         line.insertSpacing(2, px(8))
         line.insertSpacing(1, px(6))
         line.setContentsMargins(px(14), px(3), px(8), px(5))
+        self.line = line
         self.setLayout(line)
         self.setAutoFillBackground(True)
         controller.changed.connect(self.refresh)

@@ -11,6 +11,7 @@ from escarmouche.core.fight.names import split_number
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.words.messages import Message, say
+from escarmouche.gui.campaign.actions import CampaignActions
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.export.actions import ExportActions
 from escarmouche.gui.fight.fight_view import FightView
@@ -43,6 +44,8 @@ class WindowCommand(Generic[Feature]):
     #: Whether holding the key down repeats it.
     repeats: bool = False
     label: Message | None = None
+    #: If given, the command is enabled only while this is true of its feature.
+    available: Callable[[Feature], object] | None = None
 
     @property
     def title(self) -> Message:
@@ -70,6 +73,10 @@ def _of(
     when: Condition | None = None,
 ) -> AnyCommand:
     return WindowCommand(name, feature, run, keys, when)
+
+
+def _of_campaign(name: str, run: Callable[[CampaignActions], object], *keys: Key) -> AnyCommand:
+    return WindowCommand(name, CampaignActions, run, keys, available=lambda each: each.campaign)
 
 
 def _in_a_fight(controller: Controller) -> bool:
@@ -198,6 +205,12 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
         _of(Documents, "open", Documents.open, _STANDARD.Open),
         "recent",
         WindowCommand("home", keys=("Ctrl+W",), when=_in_a_fight),
+        None,
+        _of(CampaignActions, "new_campaign", CampaignActions.new_campaign),
+        _of(CampaignActions, "import_campaign", CampaignActions.import_campaign),
+        _of_campaign("campaign", CampaignActions.show, "F7"),
+        _of_campaign("next_fight", CampaignActions.next_fight, "F8"),
+        _of_campaign("prepare_fight", CampaignActions.prepare),
         None,
         _of(Documents, "rename", Documents.rename, when=_in_a_fight),
         _of(

@@ -11,12 +11,14 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.library.campaigns import LABEL, Campaign, campaign_folders
 from escarmouche.core.reports.report import title_of
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.storage.fight_file import ChangedElsewhere, Full
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Refusal, say
+from escarmouche.gui.campaign.actions import CampaignActions
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.export.actions import ExportActions
 from escarmouche.gui.fight.fight_view import FightView
@@ -26,6 +28,7 @@ from escarmouche.gui.look.appearance import SMALLEST, apply_settings
 from escarmouche.gui.system.settings import SettingsFile
 from escarmouche.gui.widgets.context import Context
 from escarmouche.gui.widgets.notice import Notice
+from escarmouche.gui.window.commands import COMMANDS, key_sequences
 from escarmouche.gui.window.documents import Documents
 from escarmouche.gui.window.menus import Menus
 from escarmouche.gui.window.start_screen import StartScreen
@@ -33,6 +36,9 @@ from escarmouche.gui.window.unfinished_action import UnfinishedAction
 from escarmouche.gui.window.view_actions import ViewActions
 
 if TYPE_CHECKING:
+    from escarmouche.gui.campaign.in_fight import CampaignStrip
+    from escarmouche.gui.campaign.page import CampaignPage
+    from escarmouche.gui.campaign.tiles import CampaignTiles
     from escarmouche.gui.rules.page import RulesPage
 
 
@@ -46,12 +52,14 @@ class MainWindow(QMainWindow):
         settings = SettingsFile()
         look = apply_settings(settings.now, language)
         self.context = context = Context(self, settings, look, Notice(look, self))
-        self.view: FightView | StartScreen | None = None
+        self.view: FightView | StartScreen | CampaignPage | None = None
+        self.campaign_strip: CampaignStrip | None = None
         self.exports: ExportActions | None = None
         self._language, self._random = language, random
         self.libraries = Libraries(context)
         self.library = LibraryActions(context, self.libraries)
         self.documents = Documents(context, self.libraries)
+        self.campaigns = CampaignActions(context, self.libraries)
         self._rules_pages: dict[str, RulesPage] = {}
         self.unfinished = UnfinishedAction(context)
         #: Whether the GM has been told that closing the fight would lose its only copy.
@@ -82,6 +90,10 @@ class MainWindow(QMainWindow):
         self.documents.moved.connect(self._remember_fight)
         self.library.fight_created.connect(self.show_fight)
         self.library.simulation_requested.connect(self._simulate)
+        self.campaigns.fight_created.connect(self.show_fight)
+        self.campaigns.open_requested.connect(self.documents.open_path)
+        self.campaigns.page_requested.connect(self._show_start)
+        self.campaigns.report_requested.connect(self._report_campaign)
         self.view_actions.changed.connect(self._apply_look)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         own_commands: dict[str, Callable[[], object]] = {
@@ -113,14 +125,18 @@ class MainWindow(QMainWindow):
         self._build()
         self.unfinished.restore()
         self._remember_fight()
+        if controller.campaign_fault:
+            self.context.notice.tell(controller.campaign_fault.message)
         self._tell_kept(kept)
 
-    def _show_start(self) -> None:
+    def _show_start(self, campaign: Campaign | None = None) -> None:
+        """Close the fight, and show the start screen or a campaign's page."""
         try:
             kept = self._keep_only_copy()
         except Refusal:
             return
         self._close_fight()
+        self.campaigns.on_page = campaign
         self.context.settings.change(last_fight=None)
         self._build()
         self._tell_kept(kept)
@@ -154,6 +170,9 @@ class MainWindow(QMainWindow):
         from escarmouche.gui.simulation.dialog import SimulationDialog
 
         SimulationDialog(self.context.look.for_game(ruleset.id), ruleset, fight, parent).show()
+
+    def _report_campaign(self, fights: list[Path], name: str) -> None:
+        ExportActions(self.context, self.context.controller).choose_report_of(fights, name)
 
     def _show_palette(self) -> None:
         from escarmouche.gui.window.palette import Palette
@@ -191,6 +210,8 @@ class MainWindow(QMainWindow):
         path = _dropped_file(event.mimeData())
         if path and path.suffix.lower() in (*SUFFIXES, ".xls"):
             self.library.import_roster(path)
+        elif path and (path.suffix.lower() == ".zip" or path.name == LABEL or path.is_dir()):
+            self.campaigns.import_campaign(path)
         elif path:
             self.documents.open_path(path)
 
@@ -199,6 +220,8 @@ class MainWindow(QMainWindow):
         activated = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow()
         if activated and self.context.controller and self.context.controller.catch_up():
             self.context.notice.tell(say("notice.caught_up"))
+        if activated and self.campaign_strip:
+            self.campaign_strip.look_again()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -226,7 +249,8 @@ class MainWindow(QMainWindow):
         """Rebuild the view in the current look. The fight and any open draft are kept."""
         self._use_vocabulary_of_game()
         context, menus = self.context, self.menus
-        features: list[object] = [self.documents, self.library, self.view_actions]
+        features: list[object] = [self.documents, self.library, self.view_actions, self.campaigns]
+        self.exports = self.campaign_strip = None
         if controller := context.controller:
             self.view = view = FightView(context, controller, self.libraries, menus.fill_exports)
             self.unfinished.watch(view.bar)
@@ -236,10 +260,14 @@ class MainWindow(QMainWindow):
             for cards in (view.cards, view.initiative):
                 cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 cards.customContextMenuRequested.connect(partial(menus.show_card_menu, cards))
+            if controller.campaign:
+                self._add_campaign_strip(view)
+        elif self.campaigns.on_page:
+            self.view, buttons = self._campaign_page(self.campaigns.on_page), {}
         else:
-            self.view = start = StartScreen(context.look, self.documents)
-            self.exports = None
+            self.view = start = StartScreen(context.look, self.documents, self._campaign_tiles())
             buttons = {"new": start.new, "manual": start.manual, "library": start.library}
+            buttons["new_campaign"] = start.new_campaign
         for name, button in buttons.items():
             button.clicked.connect(menus.actions[name].trigger)
         menus.set_features(*features)
@@ -250,6 +278,29 @@ class MainWindow(QMainWindow):
         self.view.take_focus()
         context.notice.raise_()
         self._refresh()
+
+    def _add_campaign_strip(self, view: FightView) -> None:
+        from escarmouche.gui.campaign.in_fight import CampaignStrip
+
+        key = key_sequences(COMMANDS["next_fight"])[0].toString()
+        self.campaign_strip = strip = CampaignStrip(view.look, view.controller, self.campaigns, key)
+        view.add_campaign(strip, strip.link, strip.next)
+        strip.refresh()
+
+    def _campaign_page(self, campaign: Campaign) -> "CampaignPage":
+        from escarmouche.gui.campaign.page import CampaignPage
+
+        page = CampaignPage(self.context.look, campaign, self.campaigns)
+        page.back.clicked.connect(lambda: self._show_start())
+        return page
+
+    def _campaign_tiles(self) -> "CampaignTiles | None":
+        with self.context.notice.showing_refusals():
+            if folders := campaign_folders():
+                from escarmouche.gui.campaign.tiles import CampaignTiles
+
+                return CampaignTiles(self.context.look, folders, self.campaigns.show)
+        return None
 
     def _use_vocabulary_of_game(self) -> None:
         """Word the window as the open fight's game does, or in the usual way without a fight."""
@@ -307,6 +358,7 @@ class MainWindow(QMainWindow):
 
     def _close_fight(self) -> None:
         self.unfinished.close()
+        self.campaign_strip = None
         for page in list(self._rules_pages.values()):
             page.leave_fight()
         self.context.notice.hide()

@@ -78,6 +78,9 @@ class Menus(QObject):
         for name, command in COMMANDS.items():
             if command.when:
                 self.actions[name].setEnabled(bool(controller and command.when(controller)))
+            if command.available:
+                feature = self._features.get(command.feature)
+                self.actions[name].setEnabled(bool(feature and command.available(feature)))
             if command.checked:
                 feature = self._features.get(command.feature)
                 self.actions[name].setChecked(feature is not None and command.checked(feature))

@@ -1,4 +1,4 @@
-"""What the window shows with no fight open: samples, a new fight and the recent ones."""
+"""What the window shows with no fight open: campaigns, samples, a new fight and the recent ones."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -6,10 +6,11 @@ from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDateTime, QLocale, QRect, QSize
+from PySide6.QtCore import QDateTime, QLocale, QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QSizePolicy, QWidget
 
 from escarmouche.core.reports.blocks import moment_of
 from escarmouche.core.rulesets import RULESETS
@@ -19,6 +20,9 @@ from escarmouche.gui.look.look import BASE, ICONS, SMALL, Look
 from escarmouche.gui.widgets.brush import WRAPPED, painting
 from escarmouche.gui.widgets.controls import Button, Label, column, row
 from escarmouche.gui.window.documents import Documents
+
+if TYPE_CHECKING:
+    from escarmouche.gui.campaign.tiles import CampaignTiles
 
 _COLUMNS = 3
 _RECENT = 6
@@ -52,8 +56,9 @@ class Tile(Button):
 
 
 class StartScreen(QWidget):
-    def __init__(self, look: Look, documents: Documents) -> None:
+    def __init__(self, look: Look, documents: Documents, campaigns: "CampaignTiles | None") -> None:
         super().__init__()
+        self.campaigns = campaigns
         self._look = look
         words, px = look.words, look.px
         self.samples = []
@@ -70,6 +75,7 @@ class StartScreen(QWidget):
             texts = self._describe(path, cover, title)
             self.recent.append(Tile(look, texts, partial(documents.open_path, path), 80))
         self.new = Button(look, words("command.new"), icon="plus", kind="primary")
+        self.new_campaign = Button(look, words("command.new_campaign"))
         self.open = Button(look, words("command.open"), documents.open)
         self.library = Button(look, words("command.library"))
         self.manual = Button(look, words("command.manual"))
@@ -77,26 +83,35 @@ class StartScreen(QWidget):
         logo.setPixmap(QIcon(str(ICONS / "escarmouche.svg")).pixmap(px(56)))
         name, pitch = words("app.name"), words("app.pitch")
         labels = Label(look, name, size=28, bold=True), Label(look, pitch, "muted", BASE + 1)
-        buttons = self.new, self.open, self.library, self.manual
-        top = row(look, logo, column(None, *labels, gap=0), None, *buttons, gap=10)
+        buttons = self.new, self.new_campaign, self.open, self.library, self.manual
+        lines = row(look, labels[0], None, *buttons, gap=8), labels[1]
+        top = row(look, logo, column(None, *lines, gap=0), gap=10)
         page = QWidget()
         page.setMaximumWidth(px(940))
         self._column = column(page, top, gap=px(10))
+        if campaigns:
+            self._column.addSpacing(px(8))
+            self._column.addWidget(campaigns)
         self._add_tiles(words("start.samples"), self.samples)
         self._add_tiles(words("start.recent"), self.recent)
         if not self.recent:
             self._column.addWidget(Label(look, words("start.no_recent"), "muted"))
-        whole = QGridLayout(self)
+        ground, scroll = QWidget(), QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column(self, scroll, margin=0)
+        whole = QGridLayout(ground)
         whole.addWidget(page, 1, 1)
         for number, (across, down) in enumerate(((1, 2), (100, 0), (1, 3))):
             whole.setColumnStretch(number, across)
             whole.setRowStretch(number, down)
+        scroll.setWidget(ground)
 
     def take_focus(self) -> None:
-        (self.recent or self.samples)[0].setFocus()
+        (self.campaigns.tiles if self.campaigns else self.recent or self.samples)[0].setFocus()
 
     def _add_tiles(self, heading: str, tiles: Sequence[Tile]) -> None:
-        self._column.addSpacing(self._look.px(18))
+        self._column.addSpacing(self._look.px(8 if self.campaigns else 18))
         self._column.addWidget(Label(self._look, heading.upper(), "muted", SMALL, bold=True))
         grid = QGridLayout()
         for number in range(_COLUMNS):

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from escarmouche.core.common_rules import fates
-from escarmouche.core.common_rules.actions import corrections, flow, groups, roster
+from escarmouche.core.common_rules import fates, party
+from escarmouche.core.common_rules.actions import between_fights, corrections, flow, groups, roster
 from escarmouche.core.common_rules.actions.condition_offer import condition_offer
 from escarmouche.core.common_rules.amounts import amount_field
 from escarmouche.core.fight.offers import Bar, Field, Offer, Option, options_of
@@ -51,8 +51,26 @@ def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
         bar = Bar(say("hint.start" if fight.combatants else "hint.empty"))
     if not bar.offers:
         offers = [replace(offer, main=offer.main or offer.do != "end") for offer in offers]
+    offers += _between_fights(ruleset, fight)
     default = _first_offer(fight, bar) if bar.offers and bar.default is None else bar.default
     return replace(bar, offers=(*bar.offers, *offers), default=default)
+
+
+def _between_fights(ruleset: Ruleset, fight: AnyFight) -> list[Offer]:
+    """Offer rests, and the return of the absent. Before a first fight, they stay in the menu."""
+    offers, absent = [], fight.about.absent
+    if not fight.running and (absent or party.living(ruleset, fight)):
+        main = fight.turn.ended or bool(fight.about.follows)
+        for kind in ("short", "full"):
+            name = f"offer.rest_{kind}"
+            offers.append(between_fights.rest.offer(name, kind=kind, main=main, at_once=True))
+    if absent:
+        names = tuple(Option(member["name"], member["name"]) for member in absent)
+        who = Field("name", say("field.absent"), names[0].value, names, "pick")
+        offers.append(
+            between_fights.come_back.offer("offer.come_back", [who], main=not fight.turn.round)
+        )
+    return offers
 
 
 def _first_offer(fight: AnyFight, bar: Bar) -> str:

@@ -175,6 +175,8 @@ class OfferButtons(Flow):
         render = partial(self._composer.controller.render, self._look.words)
         for offer in offers:
             lines = self._ability_lines(offer) if offer.label else []
+            if f"{offer.name}.help" in self._look.words:
+                lines.append(say(f"{offer.name}.help"))
             if obstacle := self._composer.obstacle(offer):
                 self._dim.add(offer.name)
                 lines.append(obstacle.reason)

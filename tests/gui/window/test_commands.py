@@ -19,7 +19,7 @@ def test_commands_of_a_fight_are_disabled_once_it_is_closed(gm):
 
 
 def test_every_feature_that_a_command_names_is_there_in_a_fight(gm):
-    assert enabled(gm) >= {name for name, command in COMMANDS.items() if not command.when}
+    assert enabled(gm) >= {name for name, c in COMMANDS.items() if not (c.when or c.available)}
 
 
 @pytest.mark.parametrize("name", [n for n, command in COMMANDS.items() if command.feature is None])

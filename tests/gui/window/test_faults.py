@@ -19,7 +19,7 @@ from escarmouche.core.storage.rescue import rescue
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.words.messages import Refusal
-from support.killer import kill_often
+from support.killer import STAGES, kill_campaigns, kill_often
 from support.scripted import EN
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody touch an open file")
@@ -50,6 +50,11 @@ def test_a_killed_program_loses_nothing(tmp_path):
     kill_often(tmp_path, 6)
     with closing(Session.open(tmp_path / "fight.escarmouche")) as session:
         assert session.history.head >= 6
+
+
+def test_a_killed_campaign_loses_nothing(tmp_path):
+    kill_campaigns(tmp_path, len(STAGES))
+    assert len(list(tmp_path.glob("home */campaigns/*/001*"))) >= len(STAGES)
 
 
 def fill_the_disk(gm, path):

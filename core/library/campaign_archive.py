@@ -1,0 +1,139 @@
+"""Moving a campaign: as one zip file, or as a copy of its folder."""
+
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from escarmouche.core.library.campaigns import (
+    LABEL,
+    PREPARED,
+    Campaign,
+    add_campaign,
+    open_campaign,
+)
+from escarmouche.core.storage.fight_file import SUFFIX, is_fight_file, write_new
+from escarmouche.core.storage.folders import new_fight_path
+from escarmouche.core.validation.disk import file_refusal, staged
+from escarmouche.core.validation.models import shown
+from escarmouche.core.words.messages import Refusal, say
+
+ARCHIVE_SUFFIX = ".zip"
+FILE_LIMIT = 2000
+SIZE_LIMIT_MB = 1000
+
+#: The largest list of contents that is read. It has ample room for `FILE_LIMIT` names.
+_LIST_LIMIT = 2_000_000
+_UNREADABLE = (BadZipFile, zlib.error, EOFError, UnicodeError, NotImplementedError, OverflowError)
+
+
+def export_campaign(campaign: Campaign, path: Path) -> None:
+    """Write the campaign as one file. A fight that is open is taken as it was last saved."""
+    if is_fight_file(path):
+        raise Refusal(say("file.exists"), places=(str(path),))
+    with staged(path) as temporary, TemporaryDirectory() as name:
+        folder = Path(name)
+        _copy(campaign, folder)
+        files = sorted(each for each in folder.rglob("*") if each.is_file())
+        _require_within_limits([each.stat().st_size for each in files])
+        with ZipFile(temporary, "w", ZIP_DEFLATED) as archive:
+            for each in files:
+                archive.write(each, each.relative_to(folder).as_posix())
+
+
+def import_campaign(path: Path) -> Campaign:
+    """Add a copy of a zip file's campaign, or of a folder's, whole or not at all."""
+    if path.name == LABEL or path.is_dir():
+        source = open_campaign(path.parent if path.name == LABEL else path)
+        return add_campaign(lambda folder: _copy(source, folder))
+    try:
+        _require_short_list(path)
+        with ZipFile(path) as archive:
+            return add_campaign(lambda folder: _unpack(archive, folder))
+    except OSError as error:
+        raise file_refusal(path, error) from None
+    except _UNREADABLE:
+        raise Refusal(say("archive.unreadable"), places=(str(path),)) from None
+    except Refusal as refusal:
+        raise refusal.at(str(path)) from None
+
+
+def _copy(campaign: Campaign, folder: Path) -> None:
+    """Read each fight in one transaction and write it anew, so that no copy is half a step."""
+    campaign.latest()
+    for path in (*campaign.fights(), *campaign.prepared()):
+        target = folder / path.relative_to(campaign.folder)
+        target.parent.mkdir(exist_ok=True)
+        with closing(campaign.open_fight(path)) as session:
+            write_new(target, session.history)
+    Campaign(folder, campaign.name, campaign.ruleset).write_label()
+
+
+def _unpack(archive: ZipFile, folder: Path) -> None:
+    entries = _entries(archive)
+    labels = [name for name in entries if name.name == LABEL]
+    if len(labels) != 1:
+        raise Refusal(say("archive.several" if labels else "archive.no_campaign"))
+    # A folder that its owner has zipped has its own name in front of every file.
+    root = labels[0].parent
+    with _inside(LABEL):
+        _extract(archive, entries[labels[0]], folder / LABEL)
+        campaign = open_campaign(folder)
+    places = {root: folder, root / PREPARED: folder / PREPARED}
+    for name, entry in entries.items():
+        if name.parent in places and name.suffix == SUFFIX and not name.name.startswith("."):
+            with _inside(str(name)):
+                target = new_fight_path(name.stem, places[name.parent])
+                _extract(archive, entry, target)
+                campaign.open_fight(target).close()
+    if not campaign.fights():
+        raise Refusal(say("campaign.no_fight"))
+
+
+def _entries(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
+    _require_within_limits([entry.file_size for entry in archive.infolist()])
+    entries = {}
+    for entry in archive.infolist():
+        name = PurePosixPath(entry.filename.replace("\\", "/"))
+        if PureWindowsPath(name).anchor or ".." in name.parts or name in entries:
+            raise Refusal(say("archive.bad_name", name=shown(entry.filename)))
+        entries[name] = entry
+    return entries
+
+
+def _extract(archive: ZipFile, entry: ZipInfo, target: Path) -> None:
+    # With other methods, Python unpacks a whole block whatever size the archive declares.
+    if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise Refusal(say("archive.method"))
+    if entry.header_offset < 0:
+        raise BadZipFile
+    with archive.open(entry) as source, staged(target) as temporary, temporary.open("wb") as file:
+        shutil.copyfileobj(source, file)
+
+
+@contextmanager
+def _inside(name: str) -> Iterator[None]:
+    """Place a refusal in the archive's own file, and not in the folder that it is unpacked to."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(refusal.reason, field=refusal.field, places=(shown(name),)) from None
+
+
+def _require_within_limits(sizes: list[int]) -> None:
+    if len(sizes) > FILE_LIMIT:
+        raise Refusal(say("archive.too_many", limit=FILE_LIMIT))
+    if sum(sizes) > SIZE_LIMIT_MB * 1_000_000:
+        raise Refusal(say("file.too_large", limit=SIZE_LIMIT_MB))
+
+
+def _require_short_list(path: Path) -> None:
+    """Read the size of the list of contents in the zip's last record: `ZipFile` loads all of it."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 70_000))
+        _, found, record = file.read(70_000).rpartition(b"PK\x05\x06")
+    if found and int.from_bytes(record[8:12], "little") > _LIST_LIMIT:
+        raise Refusal(say("archive.too_many", limit=FILE_LIMIT))

@@ -1,0 +1,140 @@
+"""The commands of campaigns. Dialogs and the archive are imported on first use."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from escarmouche.core.common_rules.actions import between_fights
+from escarmouche.core.library.campaigns import LABEL, Campaign, campaigns_folder, open_campaign
+from escarmouche.core.storage.session import Session
+from escarmouche.core.words.messages import Refusal, say
+from escarmouche.gui.library.libraries import Libraries
+from escarmouche.gui.system import file_dialogs
+from escarmouche.gui.system.desktop import reveal
+from escarmouche.gui.widgets.context import Context
+
+if TYPE_CHECKING:
+    from escarmouche.gui.campaign.next_fight import Choices
+
+
+class CampaignActions(QObject):
+    fight_created = Signal(Session)
+    open_requested = Signal(Path)
+    #: The campaign whose page is to be shown, in place of the open fight.
+    page_requested = Signal(object)
+    #: The paths of a campaign's fights, and its name.
+    report_requested = Signal(list, str)
+
+    def __init__(self, context: Context, libraries: Libraries) -> None:
+        super().__init__(context.parent)
+        self._context, self._libraries = context, libraries
+        #: The campaign whose page the window shows, if it does.
+        self.on_page: Campaign | None = None
+
+    @property
+    def campaign(self) -> Campaign | None:
+        """The campaign of the open fight, or else of the page."""
+        controller = self._context.controller
+        return controller.campaign if controller else self.on_page
+
+    def show(self, folder: Path | None = None) -> None:
+        with self._context.notice.showing_refusals():
+            self.page_requested.emit(open_campaign(folder or self._current().folder))
+
+    def new_campaign(self) -> None:
+        from escarmouche.gui.campaign.new_campaign import NewCampaignDialog
+
+        dialog = NewCampaignDialog(self._context, self._libraries)
+        dialog.open_requested.connect(self.open_requested)
+        dialog.open()
+
+    def next_fight(self) -> None:
+        from escarmouche.gui.campaign.next_fight import NextFightDialog
+
+        context = self._context
+        with context.notice.showing_refusals():
+            # The party is read from the disk, so it must hold what the window shows.
+            if context.controller and context.controller.failure:
+                raise context.controller.failure
+            NextFightDialog(context, self._libraries, self._current(), self._begin).open()
+
+    def prepare(self) -> None:
+        from escarmouche.gui.campaign.next_fight import PrepareDialog
+
+        campaign = self._current()
+
+        def save(values: dict[str, Any]) -> None:
+            self.fight_created.emit(campaign.prepare(values["title"], values["foes"]))
+
+        with self._context.notice.showing_refusals():
+            PrepareDialog(self._context, self._libraries, campaign, save).open()
+
+    def rename(self) -> None:
+        from escarmouche.gui.forms.title import TitleDialog
+
+        campaign, look = self._current(), self._context.look
+
+        def save(values: dict[str, Any]) -> None:
+            self.page_requested.emit(campaign.renamed(values["title"]))
+
+        heading = look.words("campaign.rename_title")
+        TitleDialog(look, heading, campaign.name, save, self._context.parent).open()
+
+    def report(self) -> None:
+        campaign = self._current()
+        with self._context.notice.showing_refusals():
+            campaign.latest()
+            self.report_requested.emit(campaign.fights(), campaign.name)
+
+    def export(self) -> None:
+        from escarmouche.core.library.campaign_archive import ARCHIVE_SUFFIX, export_campaign
+
+        campaign, context = self._current(), self._context
+        with context.notice.showing_refusals():
+            if path := file_dialogs.to_save(
+                context.parent, context.look.words, context.settings, campaign.name, ARCHIVE_SUFFIX
+            ):
+                export_campaign(campaign, path)
+                context.notice.tell(say("campaign.exported", path=str(path)), good=True)
+
+    def show_folder(self) -> None:
+        folder = self._current().folder
+        reveal(folder / LABEL)
+        self._context.notice.tell(say("campaign.folder", path=str(folder)), good=True)
+
+    def import_campaign(self, path: Path | None = None) -> None:
+        from escarmouche.core.library.campaign_archive import ARCHIVE_SUFFIX, import_campaign
+
+        context, words = self._context, self._context.look.words
+        kinds = f"{words('format.zip')} (*{ARCHIVE_SUFFIX} {LABEL})"
+        start, title = file_dialogs.last_folder(context.settings), words("campaign.import_title")
+        if not (path := path or file_dialogs.to_open(context.parent, words, title, kinds, start)):
+            return
+        folder = (path.parent if path.name == LABEL else path).resolve()
+        if folder.parent == campaigns_folder() and folder.is_dir():
+            self.show(folder)
+            return
+        with context.notice.showing_refusals():
+            self.page_requested.emit(import_campaign(path))
+            context.notice.tell(say("campaign.imported"), good=True)
+
+    def _current(self) -> Campaign:
+        campaign = self.campaign
+        assert campaign is not None
+        return campaign
+
+    def _begin(self, campaign: Campaign, chosen: "Choices") -> None:
+        context = self._context
+        if chosen.prepared is None:
+            session = campaign.begin_next(chosen.title, chosen.foes, chosen.absent)
+        else:
+            if context.controller and context.controller.session.file.path == chosen.prepared:
+                # Its file is about to be replaced, so the window must let go of it first.
+                self.page_requested.emit(campaign)
+                if context.controller:
+                    raise Refusal(say("file.busy"))
+            session = campaign.begin_prepared(chosen.prepared, chosen.absent)
+        self.fight_created.emit(session)
+        if chosen.rest and context.controller and context.controller.session is session:
+            context.controller.perform(between_fights.rest.command_from({"kind": chosen.rest}))

@@ -1,0 +1,172 @@
+"""What a campaign adds to the view of one of its fights."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+
+from escarmouche.core.common_rules import party
+from escarmouche.core.common_rules.actions import between_fights, roster
+from escarmouche.core.library.campaign_summary import FightSummary, summary_of
+from escarmouche.core.library.campaigns import PREPARED, Campaign
+from escarmouche.core.words.messages import Message, Refusal, say
+from escarmouche.gui.campaign.actions import CampaignActions
+from escarmouche.gui.controller import Controller
+from escarmouche.gui.look.look import Look
+from escarmouche.gui.widgets.brush import Brush, Painted
+from escarmouche.gui.widgets.controls import Button, Paragraph, row
+
+#: What each button does, by the catalogue key of its label.
+Buttons = dict[str, Callable[[], object]]
+News = tuple[Message, Buttons]
+
+#: The fight is painted before its neighbours are read.
+_HEAD_START_MS = 50
+
+
+class CampaignStrip(Painted):
+    """A line under the header, which is there only while the campaign has something to say.
+
+    It also keeps `link`, which leads to the campaign's page, and `next`, for the action bar.
+    """
+
+    def __init__(
+        self, look: Look, controller: Controller, actions: CampaignActions, next_key: str
+    ) -> None:
+        super().__init__(look)
+        assert controller.campaign is not None
+        self._controller, self._actions = controller, actions
+        self._campaign: Campaign = controller.campaign
+        self._before: FightSummary | None = None
+        self._after: tuple[Path, FightSummary] | None = None
+        self._fault: Refusal | None = None
+        self._effects: list[Callable[[], object]] = []
+        self.link = Button(look, self._campaign.name, actions.show, icon="party")
+        self.link.setMaximumWidth(look.px(170))
+        self.link.explain(look.words("command.campaign"))
+        text = look.words("command.next_fight")
+        self.next = Button(look, text, actions.next_fight, key=next_key, kind="primary")
+        self.text = Paragraph(look)
+        self.buttons = [Button(look, "", partial(self._act, number)) for number in range(2)]
+        line = row(look, (self.text, 1), *self.buttons)
+        line.setContentsMargins(look.px(18), look.px(5), look.px(12), look.px(5))
+        self.setLayout(line)
+        controller.changed.connect(self.refresh)
+        self._timer = QTimer(self, singleShot=True, interval=_HEAD_START_MS)
+        self._timer.timeout.connect(self._read_neighbours)
+        self._timer.start()
+        self._stamps: object = None
+
+    def look_again(self) -> None:
+        """Follow what another window may have done to the fights before and after."""
+        self._timer.start()
+
+    def refresh(self) -> None:
+        controller = self._controller
+        inside = controller.campaign is not None
+        self.link.setVisible(inside)
+        self.next.setVisible(inside and controller.fight.turn.ended and self._after is None)
+        news = self._news() if inside else (say("campaign.left_for_copy"), {})
+        self.setVisible(news is not None)
+        if news is None:
+            return
+        text, choices = news
+        self.text.show_text(self.look.words.render(text))
+        self._effects, labels = list(choices.values()), list(choices)
+        for number, button in enumerate(self.buttons):
+            button.setVisible(number < len(labels))
+            button.present(self.look.words(labels[number]) if number < len(labels) else "")
+
+    def paint(self, brush: Brush) -> None:
+        edge = self.look.px(6)
+        brush.box(self.rect().adjusted(edge, 0, -edge, 0), "active_card", "accent")
+
+    def _act(self, number: int) -> None:
+        self._effects[number]()
+
+    def _read_neighbours(self) -> None:
+        campaign, path = self._campaign, self._controller.session.file.path
+        try:
+            fights = campaign.fights()
+            if path is None or path not in fights:
+                return
+            at = fights.index(path)
+            before, after = fights[:at][-1:], fights[at + 1 :][:1]
+            stamps = [(each, _changed_at(each)) for each in (*before, *after)]
+            if stamps == self._stamps:
+                return
+            self._stamps, self._before, self._after, self._fault = stamps, None, None, None
+            if after:
+                self._after = after[0], summary_of(campaign, after[0])
+            if before:
+                self._before = summary_of(campaign, before[0])
+        except Refusal as refusal:
+            self._fault = refusal
+        self.refresh()
+
+    def _news(self) -> News | None:
+        path = self._controller.session.file.path
+        if path and path.parent == self._campaign.folder / PREPARED:
+            return say("campaign.is_prepared"), {"campaign.begin": self._actions.next_fight}
+        if self._fault:
+            return say("campaign.unreadable_neighbour", reason=self._fault.message), {}
+        return self._left_party() or self._before_changed() or self._changed_for_later()
+
+    def _left_party(self) -> News | None:
+        controller, history = self._controller, self._controller.session.history
+        if not (controller.last_done and controller.last_done.do == roster.leave.name):
+            return None
+        before = history.state_at(history.head - 1)
+        gone = [who for who in before.combatants if who not in controller.fight.combatants]
+        players = [who for who in party.living(controller.ruleset, before) if who.id in gone]
+        if not players:
+            return None
+        names = tuple(who.name for who in players)
+        sit_out = partial(self._sit_out_instead, gone, tuple(who.id for who in players))
+        return say("campaign.left_party", names=names, count=len(names)), {
+            "campaign.only_absent": sit_out,
+            "command.undo": partial(controller.move, "undo"),
+        }
+
+    def _sit_out_instead(self, gone: list[str], players: tuple[str, ...]) -> None:
+        controller = self._controller
+        controller.go_to(controller.session.history.head - 1)
+        if others := tuple(who for who in gone if who not in players):
+            controller.perform(roster.leave.command(targets=others))
+        controller.perform(between_fights.sit_out.command(targets=players))
+
+    def _before_changed(self) -> News | None:
+        fight, before = self._controller.fight, self._before
+        if before is None or fight.about.follows in ("", before.leaves.digest):
+            return None
+
+        def follow(again: bool) -> None:
+            given = before.leaves
+            self._controller.perform(
+                between_fights.follow.command(
+                    members=given.members, options=given.options, again=again
+                )
+            )
+
+        keep: Buttons = {"campaign.keep": partial(follow, False)}
+        if fight.turn.round:
+            return say("campaign.before_changed_late", title=before.title), keep
+        choices: Buttons = {"campaign.take_again": partial(follow, True), **keep}
+        return say("campaign.before_changed", title=before.title), choices
+
+    def _changed_for_later(self) -> News | None:
+        if self._after is None:
+            return None
+        controller, (path, after) = self._controller, self._after
+        leaves = party.handover(controller.ruleset, controller.fight)
+        same = after.follows in ("", leaves.digest)
+        text = say("campaign.has_later" if same else "campaign.later_differs", title=after.title)
+        return text, {"campaign.open_later": partial(self._actions.open_requested.emit, path)}
+
+
+def _changed_at(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0

@@ -1,0 +1,92 @@
+"""Beginning a campaign: from nothing, a saved party, the open fight or a fight's file."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox
+
+from escarmouche.core.history.tree import History
+from escarmouche.core.library.campaigns import create_campaign
+from escarmouche.core.library.library import Entry
+from escarmouche.core.play.first_step import new_fight
+from escarmouche.core.rulesets import ruleset_named
+from escarmouche.core.storage.fight_file import SUFFIX
+from escarmouche.core.storage.folders import fights_folder
+from escarmouche.core.storage.session import Session
+from escarmouche.core.validation.models import validated_name
+from escarmouche.core.words.messages import Refusal, say
+from escarmouche.gui.forms.title import TitleDialog
+from escarmouche.gui.forms.value_editors import game_editor
+from escarmouche.gui.library.libraries import Libraries
+from escarmouche.gui.system import file_dialogs
+from escarmouche.gui.widgets.context import Context
+
+
+class NewCampaignDialog(TitleDialog):
+    #: The first fight of the new campaign.
+    open_requested = Signal(Path)
+
+    def __init__(self, context: Context, libraries: Libraries) -> None:
+        look, words = context.look, context.look.words
+        heading, name = words("campaign.new_title"), words("campaign.default_name")
+        super().__init__(look, heading, name, self._create, context.parent)
+        self._context, self._libraries = context, libraries
+        self._parties: list[Entry] = []
+        self.origin = QComboBox()
+        for origin in (*(["open"] if context.controller else []), "party", "file"):
+            self.origin.addItem(words(f"campaign.from_{origin}"), origin)
+        self.game, self.party = game_editor(look, libraries.game), QComboBox()
+        self.add_field(words("campaign.origin"), self.origin)
+        self.add_field(words("form.game"), self.game)
+        self.add_field(words("form.party"), self.party)
+        self.origin.currentIndexChanged.connect(self._enable_fields)
+        self.game.currentIndexChanged.connect(self._list_parties)
+        self._list_parties()
+        self._enable_fields()
+
+    def _enable_fields(self) -> None:
+        """A fight has its own game and its own party."""
+        for field in (self.game, self.party):
+            field.setEnabled(self.origin.currentData() == "party")
+
+    def _list_parties(self) -> None:
+        self._parties = []
+        with self._context.notice.showing_refusals():
+            entries = self._libraries.library(ruleset_named(self.game.value())).entries()
+            self._parties = [entry for entry in entries if entry.kind == "party"]
+        self.party.clear()
+        self.party.addItems([self.look.words("form.nobody"), *(e.name for e in self._parties)])
+
+    def _create(self, values: dict[str, Any]) -> None:
+        name, controller = validated_name(values["title"]), self._context.controller
+        origin = self.origin.currentData()
+        if origin == "party":
+            self._from_party(name)
+            return
+        if origin == "open" and controller:
+            self._open(name, controller.session.history.played)
+        else:
+            with closing(Session.open(self._ask_for_fight())) as session:
+                self._open(name, session.history)
+        self._context.notice.tell(say("campaign.begun_with_copy"), good=True)
+
+    def _from_party(self, name: str) -> None:
+        game, number = ruleset_named(self.game.value()), self.party.currentIndex()
+        members = self._parties[number - 1].members if number else ()
+        title = self.look.words("campaign.default_title", number=1)
+        with self._libraries.starting(game) as options:
+            first = new_fight(game, title, options, members, numbered=True)
+            with closing(Session.create(game, first)) as session:
+                self._open(name, session.history)
+
+    def _ask_for_fight(self) -> Path:
+        words = self.look.words
+        kinds = file_dialogs.file_filter(words, SUFFIX)
+        if path := file_dialogs.to_open(self, words, words("form.open"), kinds, fights_folder()):
+            return path
+        raise Refusal(say("campaign.no_file_chosen"))
+
+    def _open(self, name: str, history: History) -> None:
+        self.open_requested.emit(create_campaign(name, history).latest())

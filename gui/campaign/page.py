@@ -1,0 +1,153 @@
+"""A campaign's page: its party as it stands, its fights in order, and those that are prepared."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from escarmouche.core.library.campaign_summary import FightSummary, health_of, summary_of
+from escarmouche.core.library.campaigns import Campaign
+from escarmouche.core.reports.blocks import moment_of
+from escarmouche.core.words.messages import Refusal
+from escarmouche.gui.campaign.actions import CampaignActions
+from escarmouche.gui.campaign.party import PartyList
+from escarmouche.gui.look.look import SMALL, Look
+from escarmouche.gui.widgets.controls import (
+    ENTER_KEYS,
+    Button,
+    Label,
+    MenuButton,
+    Panel,
+    Paragraph,
+    add_entry,
+    append,
+    column,
+    row,
+)
+from escarmouche.gui.widgets.text_list import TextList, TextRow
+
+
+class CampaignPage(QWidget):
+    """The fights are read one at a time between the window's events, the latest first."""
+
+    def __init__(self, look: Look, campaign: Campaign, actions: CampaignActions) -> None:
+        super().__init__()
+        self._look, self._campaign, self._actions = look, campaign, actions
+        self._words = words = look.words.for_game(campaign.ruleset.id)
+        self._begun, self._waiting = campaign.fights(), campaign.prepared()
+        self._read: dict[Path, FightSummary | Refusal] = {}
+        self.unread = [*self._begun[-1:], *self._waiting, *reversed(self._begun[:-1])]
+        self.back = Button(look, words("command.home"), icon="undo", kind="flat")
+        self.name = Label(look, campaign.name, size=24, bold=True)
+        self.rename = Button(look, words("campaign.rename"), actions.rename, kind="flat")
+        self.report = Button(look, words("campaign.report"), actions.report)
+        self.export = MenuButton(look, words("header.export"), self._fill_exports)
+        self.prepare = Button(look, words("command.prepare_fight"), actions.prepare, icon="plus")
+        self.next = Button(look, words("command.next_fight"), actions.next_fight, kind="primary")
+        self.warning = Paragraph(look, "", "bad")
+        self.party = PartyList(look)
+        self.fights = TextList(look, words("campaign.fights"), tall=True)
+        self.prepared = TextList(look, words("campaign.prepared"), tall=True)
+        self.prepared.hint = words("campaign.none_prepared")
+        self.fights.clicked.connect(partial(self._open, self._begun))
+        self.prepared.clicked.connect(partial(self._open, self._waiting))
+        self._lay_out()
+        self._show()
+        self.fights.choose(len(self._begun) - 1)
+        if not self._begun:
+            self.warning.show_text(words("campaign.no_fight"))
+        QTimer.singleShot(0, self, self._read_next)
+
+    def take_focus(self) -> None:
+        self.fights.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.back.click()
+        elif event.key() in ENTER_KEYS and self.prepared.hasFocus():
+            self._open(self._waiting, self.prepared.currentIndex())
+        elif event.key() in ENTER_KEYS:
+            self._open(self._begun, self.fights.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _open(self, paths: list[Path], index: QModelIndex) -> None:
+        if index.isValid():
+            self._actions.open_requested.emit(paths[index.row()])
+
+    def _fill_exports(self, menu: QMenu) -> None:
+        add_entry(menu, self._words("campaign.export"), self._actions.export)
+        add_entry(menu, self._words("campaign.show_folder"), self._actions.show_folder)
+
+    def _read_next(self) -> None:
+        if not self.unread:
+            return
+        path = self.unread.pop(0)
+        try:
+            self._read[path] = summary = summary_of(self._campaign, path)
+            if [path] == self._begun[-1:]:
+                self.party.hint = self._words("campaign.no_party")
+                self.party.present(health_of(self._campaign.ruleset, summary.leaves, self._words))
+                self.party.viewport().update()
+        except Refusal as refusal:
+            self._read[path] = refusal
+        self._show()
+        QTimer.singleShot(0, self, self._read_next)
+
+    def _show(self) -> None:
+        words, rows, warnings = self._words, [], []
+        before = None
+        for number, path in enumerate(self._begun, 1):
+            fight, remark = self._read.get(path), ""
+            if isinstance(fight, Refusal):
+                warnings.append(words("change.value", field=path.name, value=fight.reason))
+            elif fight and isinstance(before, FightSummary) and fight.began_otherwise(before):
+                remark = words("campaign.to_review")
+                warnings.append(words("campaign.changed", before=before.title, title=fight.title))
+            title, detail = self._describe(path, begun=True)
+            rows.append(
+                TextRow(
+                    path, words("campaign.numbered", number=number, title=title), detail, remark
+                )
+            )
+            before = fight
+        self.fights.lines.show(rows)
+        self.prepared.lines.show(
+            [TextRow(path, *self._describe(path, begun=False)) for path in self._waiting]
+        )
+        if warnings:
+            self.warning.show_text("\n".join(warnings[-3:]))
+
+    def _describe(self, path: Path, *, begun: bool) -> tuple[str, str]:
+        words, fight = self._words, self._read.get(path)
+        if not isinstance(fight, FightSummary):
+            return path.stem, words.render(fight.reason) if fight else "…"
+        if not begun:
+            return fight.title, words.render(fight.foes) or words("form.nobody")
+        details = [words.render(moment_of(fight.round, fight.ended))]
+        for key, names in (("campaign.dead", fight.dead), ("campaign.absent", fight.absent)):
+            if names:
+                details.append(words(key, names=names))
+        return fight.title, " · ".join(details)
+
+    def _lay_out(self) -> None:
+        look, words, px = self._look, self._words, self._look.px
+        game = Label(
+            look, words(f"{self._campaign.ruleset.id}.name").upper(), "accent", SMALL, True
+        )
+        names = column(None, game, row(look, self.name, self.rename, None), gap=0)
+        top = row(look, (names, 1), self.report, self.export, self.next, gap=10)
+        party, fights, prepared = (
+            Panel(look, words(f"campaign.{name}")) for name in ("party", "fights", "prepared")
+        )
+        append(party.column, (self.party, 1))
+        append(fights.column, (self.fights, 1))
+        append(prepared.column, (self.prepared, 1), row(look, self.prepare, None))
+        lists = column(None, (fights, 3), (prepared, 2), gap=px(10))
+        body = row(look, (party, 1), (lists, 1), gap=10)
+        page = QWidget()
+        page.setMaximumWidth(px(1040))
+        column(page, row(look, self.back, None), top, self.warning, (body, 1), gap=px(10))
+        self.setLayout(row(look, None, (page, 100), None))

@@ -1,0 +1,216 @@
+"""A campaign, played in the window."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from escarmouche.core.library.campaigns import campaign_folders, create_campaign, open_campaign
+from support.gm import texts
+from support.scripted import fighter, plain
+
+SAVED = Path(__file__).parents[2] / "saved"
+
+
+@pytest.fixture
+def campaign(play):
+    """Its first fight has ended. Drake has 9 Breath of 16, and Ysolde all of her 12."""
+    fight = play(
+        "skeranan",
+        fighter("Drake", "party", max_breath=16),
+        fighter("Ysolde", "party", max_breath=12),
+        fighter("Docker", max_breath=11),
+        title="Quay",
+    )
+    fight.start(Drake=6, Ysolde=4, Docker=2)("set", "Drake", values={"breath": 9})
+    fight("condition", targets=["Drake"], name="Cursed")("end")
+    return create_campaign("Salt & <b>", fight.session.history)
+
+
+@pytest.fixture
+def gm(launch, campaign):
+    return launch(campaign.latest())
+
+
+def breaths(gm):
+    return {name: each["breath"] for name, each in gm.state["combatants"].items()}
+
+
+def strip(gm):
+    found = gm.window.campaign_strip
+    return plain(found.text.text()) if found.isVisible() else ""
+
+
+def answer(gm, label):
+    return gm.click(next(b for b in gm.window.campaign_strip.buttons if b.label == label))
+
+
+def page(gm, qtbot):
+    gm.press("F7")
+    qtbot.waitUntil(lambda: not gm.view.unread)
+    return gm.view
+
+
+def test_a_fight_outside_any_campaign_shows_nothing_of_them(at, brawl):
+    gm = at(brawl)
+    assert gm.window.campaign_strip is None
+    assert gm.press("F8").dialog is None
+    assert gm.press("Ctrl+W").view.campaigns is None
+
+
+def test_the_next_fight_is_offered_at_the_end_and_takes_the_party_as_it_is(gm, campaign):
+    gm.click(gm.window.campaign_strip.next).press("Return")
+    assert breaths(gm) == {"Drake": 9, "Ysolde": 12}
+    assert [path.stem for path in campaign.fights()] == ["001 Quay", "002 Fight 2"]
+    assert not gm.window.campaign_strip.next.isVisible()
+
+
+def test_the_rest_chosen_with_the_next_fight_can_be_undone(gm):
+    gm.press("F8").dialog.rest.put("short")
+    assert breaths(gm.press("Return"))["Drake"] == 16
+    assert breaths(gm.press("Ctrl+Z"))["Drake"] == 9
+
+
+def test_a_rest_is_one_click_after_the_end_and_is_called_our_ruling(gm):
+    button = gm.bar.offers.buttons["offer.rest_full"]
+    assert "Our ruling" in button.toolTip()
+    assert breaths(gm.click(button))["Drake"] == 16
+    gm.press("Ctrl+Z", "Ctrl+Z")
+    assert not button.isVisible()
+
+
+def test_an_absent_player_loses_nothing_and_can_turn_up(gm):
+    gm.press("F8").dialog.absent["Drake"].put(True)
+    assert breaths(gm.press("Return")) == {"Ysolde": 12}
+    gm.click(gm.bar.offers.buttons["offer.come_back"]).press("Return")
+    assert breaths(gm) == {"Ysolde": 12, "Drake": 9}
+    gm.card_menu("Drake", "Player absent: sit this fight out")
+    assert breaths(gm) == {"Ysolde": 12}
+    assert breaths(gm.card_menu("Ysolde", "Bring Drake back"))["Drake"] == 9
+
+
+@pytest.mark.parametrize(
+    ("label", "here"),
+    [("Undo", {"Drake", "Ysolde", "Docker"}), ("Only sit this fight out", {"Ysolde"})],
+)
+def test_deleting_a_character_says_that_he_leaves_the_party(gm, campaign, label, here):
+    gm.target("Drake", "Docker").press("Del")
+    assert "Drake leaves the party" in strip(gm)
+    assert (set(breaths(answer(gm, label))), strip(gm)) == (here, "")
+    assert {member["name"] for member in campaign.handover().members} == {"Drake", "Ysolde"}
+
+
+def test_a_prepared_fight_takes_the_party_when_it_begins(gm, campaign, home):
+    gm.menu("file", "Prepare a fight…").enter("Crypt").enter("ghoul 10")
+    assert (set(breaths(gm)), "being prepared" in strip(gm)) == ({"ghoul"}, True)
+    answer(gm, "Begin it with the party…").dialog.accept()
+    assert breaths(gm.settle()) == {"ghoul": 10, "Drake": 9, "Ysolde": 12}
+    assert (campaign.latest().stem, campaign.prepared()) == ("002 Crypt", [])
+    assert not list(home.glob("fights/*"))
+
+
+def test_an_encounter_of_the_library_names_the_fight_and_brings_its_foes(gm):
+    dialog = gm.press("F8").dialog
+    dialog.encounter.setCurrentIndex(1)
+    name, foes = dialog.source.name, sum(each["count"] for each in dialog.source.members)
+    gm.press("Return")
+    assert (gm.view.header.title.text(), len(breaths(gm))) == (name, foes + 2)
+
+
+@pytest.mark.parametrize(("label", "breath"), [("Take the party again", 16), ("Keep as it is", 9)])
+def test_a_change_to_an_earlier_fight_is_told_everywhere(gm, campaign, qtbot, label, breath):
+    gm.press("F8", "Return").drop(campaign.fights()[0])
+    qtbot.waitUntil(lambda: "has gone on" in strip(gm))
+    gm.click(gm.bar.offers.buttons["offer.rest_short"])
+    assert "no longer leaves the party" in strip(gm)
+    assert "“Quay” has changed" in page(gm, qtbot).warning.text()
+    gm.press("Return")
+    qtbot.waitUntil(lambda: "“Quay” has changed" in strip(gm))
+    assert breaths(gm)["Drake"] == 9
+    assert (breaths(answer(gm, label))["Drake"], strip(gm)) == (breath, "")
+    assert page(gm, qtbot).warning.text() == ""
+
+
+def test_a_started_fight_can_only_keep_its_party(gm, campaign, qtbot):
+    gm.press("F8", "Return", "Space", "Shift+Return").drop(campaign.fights()[0])
+    gm.click(gm.bar.offers.buttons["offer.rest_short"]).drop(campaign.latest())
+    qtbot.waitUntil(lambda: "has started" in strip(gm))
+    assert [b.label for b in gm.window.campaign_strip.buttons if b.isVisible()] == ["Keep as it is"]
+
+
+def test_the_page_shows_the_party_and_is_renamed(gm, campaign, qtbot):
+    view = page(gm, qtbot)
+    assert all(part in texts(view.party.model())[0] for part in ("Drake", "9", "16", "Cursed"))
+    gm.click(view.rename).enter("Pepper")
+    assert (gm.view.name.text(), open_campaign(campaign.folder).name) == ("Pepper", "Pepper")
+
+
+def test_the_page_asks_for_a_report_of_every_fight(gm, campaign, qtbot):
+    view, asked = page(gm.press("F8", "Return"), qtbot), []
+    gm.window.campaigns.report_requested.disconnect()
+    gm.window.campaigns.report_requested.connect(lambda *given: asked.append(given))
+    gm.click(view.report)
+    assert asked == [(campaign.fights(), "Salt & <b>")]
+
+
+@pytest.mark.parametrize("damaged", ["campaign.json", "001 Quay.escarmouche"])
+def test_a_damaged_campaign_says_why_and_hides_no_other(launch, campaign, qtbot, damaged):
+    other = shutil.copytree(campaign.folder, campaign.folder.with_name("Other"))
+    (other / damaged).write_text("rubbish")
+    tiles = launch().view.campaigns.tiles
+    qtbot.waitUntil(lambda: all(tile.fault or tile.party for tile in tiles))
+    broken, whole = sorted(tiles, key=lambda tile: len(tile.party))
+    assert damaged in broken.fault
+    assert [(each.name, each.states) for each in whole.party] == [
+        ("Drake", "Cursed"),
+        ("Ysolde", ""),
+    ]
+
+
+def test_campaigns_past_the_first_three_are_in_a_menu(launch, campaign):
+    for number in range(4):
+        shutil.copytree(campaign.folder, campaign.folder.with_name(f"Copy {number}"))
+    gm = launch()
+    assert (len(gm.view.campaigns.tiles), gm.view.campaigns.more.label) == (3, "2 others")
+    assert gm.click(gm.view.campaigns.more).choose("Salt && <b>").view.name.text() == "Salt & <b>"
+
+
+def test_a_campaign_begins_from_nothing(launch):
+    gm = launch()
+    gm.click(gm.view.new_campaign).dialog.game.put("cops")
+    gm.enter("Downtown")
+    assert (gm.window.campaign_strip.link.label, gm.view.controller.ruleset.id) == (
+        "Downtown",
+        "cops",
+    )
+
+
+def test_a_campaign_begins_from_the_open_fight_with_its_history(at, brawl):
+    gm = at(brawl)
+    log = gm.log
+    gm.menu("file", "New campaign…").enter("Docks")
+    assert (gm.window.campaign_strip.link.label, gm.log) == ("Docks", log)
+
+
+@pytest.mark.parametrize("game", ["skeranan", "klaewyss", "cops"])
+def test_a_released_fight_begins_a_campaign_and_is_not_touched(launch, save_as, tmp_path, game):
+    path = Path(shutil.copy(SAVED / f"{game}-1.escarmouche", tmp_path))
+    gm, before = launch(), path.read_bytes()
+    save_as(path)
+    gm.click(gm.view.new_campaign).dialog.origin.setCurrentText("A fight’s file…")
+    party = set(gm.press("Return", "F8").dialog.absent)
+    assert party
+    assert (set(gm.press("Return").state["combatants"]), path.read_bytes()) == (party, before)
+
+
+def test_an_exported_campaign_is_imported_by_a_drop(gm, qtbot, save_as, tmp_path):
+    save_as(tmp_path / "salt.zip")
+    gm.click(page(gm, qtbot).export).choose("The campaign as one file…")
+    gm.drop(tmp_path / "salt.zip")
+    assert (gm.view.name.text(), len(campaign_folders())) == ("Salt & <b>", 2)
+
+
+def test_a_fight_saved_elsewhere_says_that_it_has_left_its_campaign(gm, save_as, tmp_path):
+    save_as(tmp_path / "copy.escarmouche")
+    assert "outside its campaign" in strip(gm.press("Ctrl+Shift+S"))
+    assert gm.press("F8").dialog is None
