@@ -27,6 +27,8 @@ SIZE_LIMIT_MB = 1000
 
 #: The largest list of contents that is read. It has ample room for `FILE_LIMIT` names.
 _LIST_LIMIT = 2_000_000
+#: What a zip64 file may give as its number of entries.
+_COUNT_ELSEWHERE = 0xFFFF
 _UNREADABLE = (BadZipFile, zlib.error, EOFError, UnicodeError, NotImplementedError, OverflowError)
 
 
@@ -50,8 +52,10 @@ def import_campaign(path: Path) -> Campaign:
         source = open_campaign(path.parent if path.name == LABEL else path)
         return add_campaign(lambda folder: _copy(source, folder))
     try:
-        _require_short_list(path)
+        declared = _declared_count(path)
         with ZipFile(path) as archive:
+            if declared not in (len(archive.infolist()), _COUNT_ELSEWHERE):
+                raise BadZipFile
             return add_campaign(lambda folder: _unpack(archive, folder))
     except OSError as error:
         raise file_refusal(path, error) from None
@@ -100,16 +104,22 @@ def _entries(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
         name = PurePosixPath(entry.filename.replace("\\", "/"))
         if PureWindowsPath(name).anchor or ".." in name.parts or name in entries:
             raise Refusal(say("archive.bad_name", name=shown(entry.filename)))
+        _require_readable(archive, entry)
         entries[name] = entry
     return entries
 
 
-def _extract(archive: ZipFile, entry: ZipInfo, target: Path) -> None:
+def _require_readable(archive: ZipFile, entry: ZipInfo) -> None:
     # With other methods, Python unpacks a whole block whatever size the archive declares.
     if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise Refusal(say("archive.method"))
     if entry.header_offset < 0:
         raise BadZipFile
+    # This compares its two stored names. A fight with a damaged name would else be left out.
+    archive.open(entry).close()
+
+
+def _extract(archive: ZipFile, entry: ZipInfo, target: Path) -> None:
     with archive.open(entry) as source, staged(target) as temporary, temporary.open("wb") as file:
         shutil.copyfileobj(source, file)
 
@@ -130,10 +140,14 @@ def _require_within_limits(sizes: list[int]) -> None:
         raise Refusal(say("file.too_large", limit=SIZE_LIMIT_MB))
 
 
-def _require_short_list(path: Path) -> None:
-    """Read the size of the list of contents in the zip's last record: `ZipFile` loads all of it."""
+def _declared_count(path: Path) -> int:
+    """Read the number of entries in the zip's last record, and refuse a list that is too long.
+
+    `ZipFile` loads the whole list, and does not notice when damage has shortened it.
+    """
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 70_000))
         _, found, record = file.read(70_000).rpartition(b"PK\x05\x06")
     if found and int.from_bytes(record[8:12], "little") > _LIST_LIMIT:
         raise Refusal(say("archive.too_many", limit=FILE_LIMIT))
+    return int.from_bytes(record[6:8], "little")

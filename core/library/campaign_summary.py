@@ -37,6 +37,8 @@ class Health:
     name: str
     vigour: float
     gauges: str
+    #: The one gauge that says most: his wounds if he has any.
+    figure: str
     states: str
 
 
@@ -64,5 +66,6 @@ def health_of(ruleset: Ruleset, given: Handover, words: Catalogue) -> list[Healt
         gauges = " · ".join(words.render(gauge.text) for gauge in card.gauges)
         states = tuple(badge.text for badge in card.badges if not badge.passing)
         vigour = 0 if who.status.out else card.vigour
-        found.append(Health(who.name, vigour, gauges, words.render(states, fight.name_of)))
+        figure = words.render((card.wounds if card.wounds and card.hurt else card.gauge).text)
+        found.append(Health(who.name, vigour, gauges, figure, words.render(states, fight.name_of)))
     return found

@@ -96,6 +96,10 @@ class Campaign:
                 path.unlink()
         return session
 
+    def removable(self) -> list[Path]:
+        """List what can leave without breaking the order: a latest fight, and the prepared ones."""
+        return [*self.fights()[1:][-1:], *self.prepared()]
+
     def changed_before(self, path: Path, fight: AnyFight) -> Handover | None:
         """Return what the fight before now leaves, if this one began from something else."""
         fights = self.fights()
@@ -134,6 +138,19 @@ class Campaign:
 
 def fight_name(number: int, title: str) -> str:
     return f"{number:03} {file_stem(title) if title else ''}".strip() + SUFFIX
+
+
+def move_fight(path: Path, target: Path) -> None:
+    """Move a fight that is not open out of its campaign, or back into it."""
+    if exists(target):
+        raise Refusal(say("file.exists"), places=(str(target),))
+    # Reading it completes a write that a kill had interrupted, whose journal would stay behind.
+    with suppress(Refusal):
+        Session.open(path).close()
+    try:
+        shutil.move(path, target)
+    except OSError as error:
+        raise file_refusal(path, error) from None
 
 
 def campaigns_folder() -> Path:

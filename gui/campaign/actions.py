@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from escarmouche.core.common_rules.actions import between_fights
-from escarmouche.core.library.campaigns import LABEL, Campaign, campaigns_folder, open_campaign
+from escarmouche.core.library.campaigns import (
+    LABEL,
+    Campaign,
+    campaigns_folder,
+    move_fight,
+    open_campaign,
+)
+from escarmouche.core.storage.folders import new_fight_path
 from escarmouche.core.storage.session import Session
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.library.libraries import Libraries
@@ -80,6 +87,21 @@ class CampaignActions(QObject):
 
         heading = look.words("campaign.rename_title")
         TitleDialog(look, heading, campaign.name, save, self._context.parent).open()
+
+    def take_out(self, path: Path, title: str) -> None:
+        """Move a fight of the page to the fights folder. Nothing is deleted."""
+        campaign, notice = self._current(), self._context.notice
+
+        def put_back() -> None:
+            with notice.showing_refusals():
+                move_fight(outside, path)
+                self.page_requested.emit(campaign)
+
+        with notice.showing_refusals():
+            move_fight(path, outside := new_fight_path(title))
+            self.page_requested.emit(campaign)
+            undo = say("command.undo"), put_back
+            notice.tell(say("campaign.taken_out", title=title), undo, good=True)
 
     def report(self) -> None:
         campaign = self._current()

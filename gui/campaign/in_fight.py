@@ -42,7 +42,7 @@ class CampaignStrip(Painted):
         self._after: tuple[Path, FightSummary] | None = None
         self._fault: Refusal | None = None
         self._effects: list[Callable[[], object]] = []
-        self.link = Button(look, self._campaign.name, actions.show, icon="party")
+        self.link = Button(look, self._campaign.name, actions.show, icon="left")
         self.link.setMaximumWidth(look.px(170))
         self.link.explain(look.words("command.campaign"))
         text = look.words("command.next_fight")

@@ -39,13 +39,15 @@ class CampaignPage(QWidget):
         self._begun, self._waiting = campaign.fights(), campaign.prepared()
         self._read: dict[Path, FightSummary | Refusal] = {}
         self.unread = [*self._begun[-1:], *self._waiting, *reversed(self._begun[:-1])]
-        self.back = Button(look, words("command.home"), icon="undo", kind="flat")
+        self.back = Button(look, words("command.home"), icon="left", kind="flat")
         self.name = Label(look, campaign.name, size=24, bold=True)
         self.rename = Button(look, words("campaign.rename"), actions.rename, kind="flat")
         self.report = Button(look, words("campaign.report"), actions.report)
         self.export = MenuButton(look, words("header.export"), self._fill_exports)
         self.prepare = Button(look, words("command.prepare_fight"), actions.prepare, icon="plus")
         self.next = Button(look, words("command.next_fight"), actions.next_fight, kind="primary")
+        self.take_out = MenuButton(look, words("campaign.take_out"), self._fill_removable)
+        self.take_out.setEnabled(bool(campaign.removable()))
         self.warning = Paragraph(look, "", "bad")
         self.party = PartyList(look)
         self.fights = TextList(look, words("campaign.fights"), tall=True)
@@ -80,6 +82,13 @@ class CampaignPage(QWidget):
     def _fill_exports(self, menu: QMenu) -> None:
         add_entry(menu, self._words("campaign.export"), self._actions.export)
         add_entry(menu, self._words("campaign.show_folder"), self._actions.show_folder)
+
+    def _fill_removable(self, menu: QMenu) -> None:
+        for path in self._campaign.removable():
+            title, _ = self._describe(path, begun=False)
+            key = "campaign.prepared_entry" if path in self._waiting else "campaign.latest_entry"
+            label = self._words(key, title=title)
+            add_entry(menu, label, partial(self._actions.take_out, path, title))
 
     def _read_next(self) -> None:
         if not self.unread:
@@ -144,7 +153,7 @@ class CampaignPage(QWidget):
         )
         append(party.column, (self.party, 1))
         append(fights.column, (self.fights, 1))
-        append(prepared.column, (self.prepared, 1), row(look, self.prepare, None))
+        append(prepared.column, (self.prepared, 1), row(look, self.prepare, None, self.take_out))
         lists = column(None, (fights, 3), (prepared, 2), gap=px(10))
         body = row(look, (party, 1), (lists, 1), gap=10)
         page = QWidget()

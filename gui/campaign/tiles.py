@@ -79,9 +79,9 @@ class CampaignTile(Button):
         for health in listed:
             brush.name(QRect(line.x(), line.y(), px(84), line.height()), health.name, "plain")
             paint_vigour(brush, QRect(line.x() + px(88), line.y() + px(7), px(36), px(5)), health)
-            # The bar already shows his health, so short of room his conditions come first.
+            # The bar already shows his health, so its figures give way to his conditions.
             ink = "accent" if health.states else "muted"
-            brush.text(line.adjusted(px(130), 0, 0, 0), health.states or health.gauges, ink, SMALL)
+            brush.text(line.adjusted(px(130), 0, 0, 0), health.states or health.figure, ink, SMALL)
             line.translate(0, line.height())
         others = ", ".join(health.name for health in self.party[len(listed) :])
         brush.text(line, others, "muted")

@@ -106,6 +106,8 @@ class StartScreen(QWidget):
             whole.setColumnStretch(number, across)
             whole.setRowStretch(number, down)
         scroll.setWidget(ground)
+        for each in (ground, scroll.viewport()):
+            each.setAutoFillBackground(False)
 
     def take_focus(self) -> None:
         (self.campaigns.tiles if self.campaigns else self.recent or self.samples)[0].setFocus()

@@ -115,6 +115,9 @@ class ActionBar(Panel):
         focused = self.window().focusWidget()
         for part in self._preparing:
             part.setVisible(asked is None)
+        if self.composer.offer is None and not self._controller.fight.running:
+            # Between fights the offers may need a second line, and the fields have none to show.
+            self.fields.hide()
         self.rest.setVisible(asked is not None)
         if asked is None:
             self.actor_line.refresh()

@@ -73,7 +73,7 @@ def test_the_rest_chosen_with_the_next_fight_can_be_undone(gm):
 
 def test_a_rest_is_one_click_after_the_end_and_is_called_our_ruling(gm):
     button = gm.bar.offers.buttons["offer.rest_full"]
-    assert "Our ruling" in button.toolTip()
+    assert button.label == "Full rest (our ruling)"
     assert breaths(gm.click(button))["Drake"] == 16
     gm.press("Ctrl+Z", "Ctrl+Z")
     assert not button.isVisible()
@@ -143,6 +143,14 @@ def test_the_page_shows_the_party_and_is_renamed(gm, campaign, qtbot):
     assert all(part in texts(view.party.model())[0] for part in ("Drake", "9", "16", "Cursed"))
     gm.click(view.rename).enter("Pepper")
     assert (gm.view.name.text(), open_campaign(campaign.folder).name) == ("Pepper", "Pepper")
+
+
+def test_a_fight_begun_by_mistake_is_taken_out_and_kept(gm, campaign, qtbot, home):
+    gm.click(page(gm.press("F8", "Return"), qtbot).take_out).choose("Latest fight: Fight 2")
+    assert (len(campaign.fights()), [p.stem for p in home.glob("fights/*")]) == (1, ["Fight 2"])
+    assert not gm.view.take_out.isEnabled()
+    gm.click(gm.window.context.notice.button)
+    assert (len(campaign.fights()), list(home.glob("fights/*"))) == (2, [])
 
 
 def test_the_page_asks_for_a_report_of_every_fight(gm, campaign, qtbot):
