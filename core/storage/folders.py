@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from itertools import count
 from pathlib import Path
 
@@ -29,6 +30,9 @@ def fights_folder() -> Path:
 
 def file_stem(title: str) -> str:
     """A title as a file name that every system accepts, and that is never a path."""
+    # Under a locale that is not Unicode, the system has no way to name some letters.
+    encoding = sys.getfilesystemencoding()
+    title = title.encode(encoding, "replace").decode(encoding)
     stem = " ".join(_FORBIDDEN.sub(" ", title).split())[:50].strip(". ")
     return f"_{stem}" if not stem or _WINDOWS_DEVICES.match(stem) else stem
 

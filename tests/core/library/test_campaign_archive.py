@@ -53,6 +53,12 @@ def test_a_campaign_of_format_1_opens_whole():
     assert breaths == {"Drake": 9, "Ysolde": 12}
 
 
+def test_a_name_that_the_system_cannot_spell_is_kept(monkeypatch):
+    monkeypatch.setattr("sys.getfilesystemencoding", lambda: "ascii")
+    campaign = import_campaign(ARCHIVE)
+    assert (campaign.name, campaign.folder.name) == ("L’été du sel", "L t du sel")
+
+
 def test_an_open_fight_is_exported_with_its_last_step(tmp_path):
     campaign = import_campaign(ARCHIVE)
     with closing(campaign.open_fight(campaign.latest())) as session:
