@@ -142,6 +142,8 @@ def test_the_models_stay_sound_through_random_play(launch, qtmodeltester, game, 
         controller.select(random.sample(list(controller.fight.combatants), 1))
         view.composer.pick(random.choice(view.composer.bar.offers).name)
         gm.settle()
+    # Between turns, a selection can move the bar to another card. That is not part of the fight.
+    view.composer.act_as(None)
     shown = [texts(model) for model in models[:4]]
     view = launch(language=language).view
     assert [
