@@ -76,6 +76,7 @@ def odds_of(
         play()
         if stakes.test:
             return stakes.test(table)
+        ruleset.settle(table)
         return bool(stakes.succeeds and stakes.succeeds(table.fight))
 
     if stakes.succeeds or stakes.test:
