@@ -27,6 +27,10 @@ class Handover:
         by_name = sorted(self.members, key=lambda member: member["name"])
         return sha256(json.dumps([by_name, self.options], sort_keys=True).encode()).hexdigest()
 
+    def changed_since(self, follows: str) -> bool:
+        """Say whether a fight that began from this digest, if it has one, got something else."""
+        return follows not in ("", self.digest)
+
 
 def handover(ruleset: Ruleset, fight: AnyFight) -> Handover:
     present = (as_member(ruleset, fight, who) for who in living(ruleset, fight))

@@ -25,10 +25,6 @@ class FightSummary:
     dead: tuple[str, ...]
     absent: tuple[str, ...]
 
-    def began_otherwise(self, before: "FightSummary") -> bool:
-        """Say whether the fight before has changed since this one took its party."""
-        return bool(self.follows) and self.follows != before.leaves.digest
-
 
 @dataclass(frozen=True)
 class Health:

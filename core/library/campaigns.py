@@ -16,7 +16,6 @@ from typing import Any
 
 from escarmouche.core.common_rules import party
 from escarmouche.core.common_rules.party import Handover
-from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.tree import History
 from escarmouche.core.play.first_step import from_prepared, new_fight, next_fight
 from escarmouche.core.rulesets import ruleset_named
@@ -27,7 +26,14 @@ from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation import strict_json
 from escarmouche.core.validation.disk import exists, file_refusal, staged
 from escarmouche.core.validation.files import read_text
-from escarmouche.core.validation.models import Model, Name, Whole, validated, validated_name
+from escarmouche.core.validation.models import (
+    NAME_LIMIT,
+    Model,
+    Name,
+    Whole,
+    validated,
+    validated_name,
+)
 from escarmouche.core.words.messages import Refusal, say
 
 FORMAT_VERSION = 1
@@ -66,10 +72,6 @@ class Campaign:
         with closing(self.open_fight(path or self.latest())) as session:
             return party.handover(self.ruleset, session.fight)
 
-    def party(self) -> AnyFight:
-        """Show the party as it stands: the state in which a fight without foes would begin."""
-        return next_fight(self.ruleset, self.handover()).fight
-
     def begin_next(
         self, title: str, foes: Sequence[Any] = (), absent: Collection[str] = ()
     ) -> Session:
@@ -99,14 +101,6 @@ class Campaign:
     def removable(self) -> list[Path]:
         """List what can leave without breaking the order: a latest fight, and the prepared ones."""
         return [*self.fights()[1:][-1:], *self.prepared()]
-
-    def changed_before(self, path: Path, fight: AnyFight) -> Handover | None:
-        """Return what the fight before now leaves, if this one began from something else."""
-        fights = self.fights()
-        if path not in fights[1:] or not fight.about.follows:
-            return None
-        given = self.handover(fights[fights.index(path) - 1])
-        return given if given.digest != fight.about.follows else None
 
     def renamed(self, name: str) -> "Campaign":
         """Change its name. The folder keeps its own, since one of its fights may be open."""
@@ -151,6 +145,33 @@ def move_fight(path: Path, target: Path) -> None:
         shutil.move(path, target)
     except OSError as error:
         raise file_refusal(path, error) from None
+
+
+def set_aside(folder: Path) -> Path:
+    """Move a campaign's folder, whole, to where no list shows it. Return its new place."""
+    return _move_folder(folder, data_folder() / "removed", folder.name)
+
+
+def put_back(folder: Path) -> Path:
+    return _move_folder(folder, campaigns_folder(), folder.name)
+
+
+def is_listed(path: Path) -> bool:
+    """Say whether a folder or a fight belongs to a campaign that the start screen shows."""
+    return path.resolve().is_relative_to(campaigns_folder().resolve())
+
+
+def named_apart(campaign: Campaign) -> Campaign:
+    """Number a campaign's name if another has it, as the original of an imported copy does."""
+    taken = set()
+    for folder in campaign_folders():
+        with suppress(Refusal):
+            if (other := open_campaign(folder)).folder != campaign.folder:
+                taken.add(other.name)
+    if campaign.name not in taken:
+        return campaign
+    names = (f"{campaign.name[: NAME_LIMIT - 8]} ({number})" for number in count(2))
+    return campaign.renamed(next(name for name in names if name not in taken))
 
 
 def campaigns_folder() -> Path:
@@ -205,9 +226,17 @@ def add_campaign(fill: Callable[[Path], None]) -> Campaign:
     with _hidden_folder() as folder:
         fill(folder)
         stem = file_stem(open_campaign(folder).name)
-        names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
-        free = next(path for name in names if not exists(path := folder.parent / name))
-        return open_campaign(folder.rename(free))
+        return open_campaign(_move_folder(folder, folder.parent, stem))
+
+
+def _move_folder(folder: Path, parent: Path, stem: str) -> Path:
+    """Move it in one step, under the first name that is free."""
+    names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        return folder.rename(next(path for name in names if not exists(path := parent / name)))
+    except OSError as error:
+        raise file_refusal(Path(error.filename or folder), error) from None
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The commands of campaigns. Dialogs and the archive are imported on first use."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +11,12 @@ from escarmouche.core.library.campaigns import (
     LABEL,
     Campaign,
     campaigns_folder,
+    is_listed,
     move_fight,
+    named_apart,
     open_campaign,
+    put_back,
+    set_aside,
 )
 from escarmouche.core.storage.folders import new_fight_path
 from escarmouche.core.storage.session import Session
@@ -28,7 +33,7 @@ if TYPE_CHECKING:
 class CampaignActions(QObject):
     fight_created = Signal(Session)
     open_requested = Signal(Path)
-    #: The campaign whose page is to be shown, in place of the open fight.
+    #: The campaign whose page is to be shown, in place of the open fight. None is the start screen.
     page_requested = Signal(object)
     #: The paths of a campaign's fights, and its name.
     report_requested = Signal(list, str)
@@ -46,8 +51,13 @@ class CampaignActions(QObject):
         return controller.campaign if controller else self.on_page
 
     def show(self, folder: Path | None = None) -> None:
-        with self._context.notice.showing_refusals():
-            self.page_requested.emit(open_campaign(folder or self._current().folder))
+        folder, notice = folder or self._current().folder, self._context.notice
+        try:
+            self.page_requested.emit(open_campaign(folder))
+        except Refusal as refusal:
+            # It has no page from which it could be removed.
+            remove = say("removal.command"), partial(self.remove, folder, folder.name)
+            notice.tell(refusal.message, *([remove] if is_listed(folder) else []))
 
     def new_campaign(self) -> None:
         from escarmouche.gui.campaign.new_campaign import NewCampaignDialog
@@ -92,7 +102,7 @@ class CampaignActions(QObject):
         """Move a fight of the page to the fights folder. Nothing is deleted."""
         campaign, notice = self._current(), self._context.notice
 
-        def put_back() -> None:
+        def move_back() -> None:
             with notice.showing_refusals():
                 move_fight(outside, path)
                 self.page_requested.emit(campaign)
@@ -100,8 +110,29 @@ class CampaignActions(QObject):
         with notice.showing_refusals():
             move_fight(path, outside := new_fight_path(title))
             self.page_requested.emit(campaign)
-            undo = say("command.undo"), put_back
+            undo = say("command.undo"), move_back
             notice.tell(say("campaign.taken_out", title=title), undo, good=True)
+
+    def remove(self, folder: Path, name: str) -> None:
+        """Ask, then take a campaign off the start screen. Nothing is deleted."""
+        from escarmouche.gui.campaign.removal import RemovalDialog
+
+        dialog = RemovalDialog(self._context.look, name, self._context.parent)
+        dialog.accepted.connect(partial(self._set_aside, folder))
+        dialog.open()
+
+    def _set_aside(self, folder: Path) -> None:
+        notice = self._context.notice
+
+        def move_back() -> None:
+            with notice.showing_refusals():
+                self.show(put_back(aside))
+
+        with notice.showing_refusals():
+            aside = set_aside(folder)
+            self.page_requested.emit(None)
+            undo = say("command.undo"), move_back
+            notice.tell(say("removal.done", path=str(aside)), undo, good=True)
 
     def report(self) -> None:
         campaign = self._current()
@@ -138,7 +169,7 @@ class CampaignActions(QObject):
             self.show(folder)
             return
         with context.notice.showing_refusals():
-            self.page_requested.emit(import_campaign(path))
+            self.page_requested.emit(named_apart(import_campaign(path)))
             context.notice.tell(say("campaign.imported"), good=True)
 
     def _current(self) -> Campaign:

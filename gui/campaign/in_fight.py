@@ -62,6 +62,12 @@ class CampaignStrip(Painted):
         """Follow what another window may have done to the fights before and after."""
         self._timer.start()
 
+    def takes_over_start(self) -> bool:
+        """Ask for the party when a prepared fight is started, since its foes are alone in it."""
+        if prepared := self._is_prepared():
+            self._actions.next_fight()
+        return prepared
+
     def refresh(self) -> None:
         controller = self._controller
         inside = controller.campaign is not None
@@ -81,6 +87,10 @@ class CampaignStrip(Painted):
     def paint(self, brush: Brush) -> None:
         edge = self.look.px(6)
         brush.box(self.rect().adjusted(edge, 0, -edge, 0), "active_card", "accent")
+
+    def _is_prepared(self) -> bool:
+        path = self._controller.session.file.path
+        return path is not None and path.parent == self._campaign.folder / PREPARED
 
     def _act(self, number: int) -> None:
         self._effects[number]()
@@ -106,8 +116,7 @@ class CampaignStrip(Painted):
         self.refresh()
 
     def _news(self) -> News | None:
-        path = self._controller.session.file.path
-        if path and path.parent == self._campaign.folder / PREPARED:
+        if self._is_prepared():
             return say("campaign.is_prepared"), {"campaign.begin": self._actions.next_fight}
         if self._fault:
             return say("campaign.unreadable_neighbour", reason=self._fault.message), {}
@@ -138,7 +147,7 @@ class CampaignStrip(Painted):
 
     def _before_changed(self) -> News | None:
         fight, before = self._controller.fight, self._before
-        if before is None or fight.about.follows in ("", before.leaves.digest):
+        if before is None or not before.leaves.changed_since(fight.about.follows):
             return None
 
         def follow(again: bool) -> None:
@@ -160,8 +169,8 @@ class CampaignStrip(Painted):
             return None
         controller, (path, after) = self._controller, self._after
         leaves = party.handover(controller.ruleset, controller.fight)
-        same = after.follows in ("", leaves.digest)
-        text = say("campaign.has_later" if same else "campaign.later_differs", title=after.title)
+        differs = leaves.changed_since(after.follows)
+        text = say("campaign.later_differs" if differs else "campaign.has_later", title=after.title)
         return text, {"campaign.open_later": partial(self._actions.open_requested.emit, path)}
 
 

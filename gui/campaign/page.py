@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from escarmouche.core.library.campaign_summary import FightSummary, health_of, summary_of
-from escarmouche.core.library.campaigns import Campaign
+from escarmouche.core.library.campaigns import Campaign, is_listed
 from escarmouche.core.reports.blocks import moment_of
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.campaign.actions import CampaignActions
@@ -42,6 +42,10 @@ class CampaignPage(QWidget):
         self.back = Button(look, words("command.home"), icon="left", kind="flat")
         self.name = Label(look, campaign.name, size=24, bold=True)
         self.rename = Button(look, words("campaign.rename"), actions.rename, kind="flat")
+        remove = partial(actions.remove, campaign.folder, campaign.name)
+        self.remove = Button(look, words("removal.command"), remove, kind="flat")
+        # One that was opened from elsewhere, such as a USB stick, is not ours to move.
+        self.remove.setEnabled(is_listed(campaign.folder))
         self.report = Button(look, words("campaign.report"), actions.report)
         self.export = MenuButton(look, words("header.export"), self._fill_exports)
         self.prepare = Button(look, words("command.prepare_fight"), actions.prepare, icon="plus")
@@ -107,12 +111,12 @@ class CampaignPage(QWidget):
 
     def _show(self) -> None:
         words, rows, warnings = self._words, [], []
-        before = None
+        before: FightSummary | None = None
         for number, path in enumerate(self._begun, 1):
             fight, remark = self._read.get(path), ""
             if isinstance(fight, Refusal):
                 warnings.append(words("change.value", field=path.name, value=fight.reason))
-            elif fight and isinstance(before, FightSummary) and fight.began_otherwise(before):
+            elif fight and before and before.leaves.changed_since(fight.follows):
                 remark = words("campaign.to_review")
                 warnings.append(words("campaign.changed", before=before.title, title=fight.title))
             title, detail = self._describe(path, begun=True)
@@ -121,7 +125,7 @@ class CampaignPage(QWidget):
                     path, words("campaign.numbered", number=number, title=title), detail, remark
                 )
             )
-            before = fight
+            before = fight if isinstance(fight, FightSummary) else None
         self.fights.lines.show(rows)
         self.prepared.lines.show(
             [TextRow(path, *self._describe(path, begun=False)) for path in self._waiting]
@@ -158,5 +162,7 @@ class CampaignPage(QWidget):
         body = row(look, (party, 1), (lists, 1), gap=10)
         page = QWidget()
         page.setMaximumWidth(px(1040))
-        column(page, row(look, self.back, None), top, self.warning, (body, 1), gap=px(10))
+        column(
+            page, row(look, self.back, None, self.remove), top, self.warning, (body, 1), gap=px(10)
+        )
         self.setLayout(row(look, None, (page, 100), None))

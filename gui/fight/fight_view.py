@@ -112,6 +112,8 @@ class FightView(QWidget):
         """Make room for what a campaign shows: under the header, in it, and in the action bar."""
         self._column.insertWidget(1, strip)
         self.header.line.insertWidget(0, link)
+        # Undo's long labels give up the room, or every button of the header would be cut short.
+        self.header.moves["undo"].setMaximumWidth(self.look.px(230))
         self.bar.footer.line.addWidget(next_fight)
 
     def simulate(self) -> None:

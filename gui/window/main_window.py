@@ -285,6 +285,7 @@ class MainWindow(QMainWindow):
         key = key_sequences(COMMANDS["next_fight"])[0].toString()
         self.campaign_strip = strip = CampaignStrip(view.look, view.controller, self.campaigns, key)
         view.add_campaign(strip, strip.link, strip.next)
+        view.bar.composer.start_taken_over = strip.takes_over_start
         strip.refresh()
 
     def _campaign_page(self, campaign: Campaign) -> "CampaignPage":

@@ -12,6 +12,7 @@ from PySide6.QtCore import QDateTime, QLocale, QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QSizePolicy, QWidget
 
+from escarmouche.core.library.campaigns import is_listed
 from escarmouche.core.reports.blocks import moment_of
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.storage.fight_file import Cover, FightFile
@@ -66,7 +67,8 @@ class StartScreen(QWidget):
             title, blurb = words(f"{game.id}.sample.title"), words(f"{game.id}.sample.blurb")
             texts = words(f"{game.id}.name"), title, blurb
             self.samples.append(Tile(look, texts, partial(documents.open_sample, game), 108))
-        covers = dict(islice(_covers(documents.recent()), _RECENT))
+        apart = [path for path in documents.recent() if not is_listed(path)]
+        covers = dict(islice(_covers(apart), _RECENT))
         titles = Counter(cover.title for cover in covers.values())
         self.recent = []
         for path, cover in covers.items():

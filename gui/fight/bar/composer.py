@@ -1,6 +1,6 @@
 """The action that the GM is putting together in the action bar."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -49,6 +49,8 @@ class Composer(QObject):
         #: Counts the GM's picks, so that picking the same offer again is noticed.
         self.picks = 0
         self.forced = False
+        #: Called before the fight starts. If it returns true, the fight does not.
+        self.start_taken_over: Callable[[], bool] = lambda: False
         #: Whether the GM has asked to type the rolls that the app would make.
         self.every_roll = False
         #: Why the last command from outside the bar was refused. The next change clears it.
@@ -245,7 +247,8 @@ class Composer(QObject):
         else:
             self.every_roll = False
             action = flow.press_next if controller.fight.turn.round else flow.start
-            controller.perform(action.command())
+            if action is flow.press_next or not self.start_taken_over():
+                controller.perform(action.command())
 
     def obstacle(self, wanted: Offer | Plan) -> Refusal | None:
         """Return the rule that forbids an offer with its default values, or a declared action."""

@@ -48,8 +48,8 @@ def test_a_campaign_of_format_1_opens_whole():
     name, (first, second, prepared) = content(campaign)
     assert (name, first.dead, second.absent) == ("L’été du sel", ("Brann",), ("Ysolde",))
     assert (prepared.title, prepared.foes) == ("Crypte", ("Goule",))
-    assert not second.began_otherwise(first)
-    breaths = {who.name: who.status.breath for who in campaign.party().combatants.values()}
+    assert not first.leaves.changed_since(second.follows)
+    breaths = {who["name"]: who["status"]["breath"] for who in campaign.handover().members}
     assert breaths == {"Drake": 9, "Ysolde": 12}
 
 

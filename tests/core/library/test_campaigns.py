@@ -77,9 +77,9 @@ def test_edits_lasting_conditions_and_counters_carry_over(campaign, game):
 def test_undoing_in_the_latest_fight_changes_the_party_at_once(campaign):
     with latest(campaign) as first:
         first("start")("fate", targets=["Bob"], fate="dead")("end")
-        assert names(campaign.party()) == ["Ana", "Cléo"]
+        assert [each["name"] for each in campaign.handover().members] == ["Ana", "Cléo"]
         first("undo")("undo")
-        assert names(campaign.party()) == ["Ana", "Bob", "Cléo"]
+        assert [each["name"] for each in campaign.handover().members] == ["Ana", "Bob", "Cléo"]
 
 
 def test_a_rest_is_refused_during_a_fight_raises_no_dead_and_can_be_undone(campaign):
@@ -130,14 +130,15 @@ def test_a_change_to_an_earlier_fight_is_noticed_and_changes_nothing_by_itself(
     campaign.begin_next("").close()
     earlier, later = campaign.fights()
     with playing(Session.open(later)) as second:
-        assert campaign.changed_before(later, second.session.fight) is None
+        assert not campaign.handover(earlier).changed_since(second.session.fight.about.follows)
         with playing(Session.open(earlier)) as first:
             first("fate", targets=["Ana"], fate="dead")
-        given = campaign.changed_before(later, second.session.fight)
+        given = campaign.handover(earlier)
+        assert given.changed_since(second.session.fight.about.follows)
         assert len(second.session.fight.combatants) == 3
         second("follow", **json.loads(json.dumps(asdict(given))), again=again)
         assert len(second.session.fight.combatants) == left
-        assert campaign.changed_before(later, second.session.fight) is None
+        assert not campaign.handover(earlier).changed_since(second.session.fight.about.follows)
 
 
 def test_the_tables_rules_go_from_fight_to_fight(campaign):

@@ -215,10 +215,52 @@ def test_an_exported_campaign_is_imported_by_a_drop(gm, qtbot, save_as, tmp_path
     save_as(tmp_path / "salt.zip")
     gm.click(page(gm, qtbot).export).choose("The campaign as one file…")
     gm.drop(tmp_path / "salt.zip")
-    assert (gm.view.name.text(), len(campaign_folders())) == ("Salt & <b>", 2)
+    assert (gm.view.name.text(), len(campaign_folders())) == ("Salt & <b> (2)", 2)
+    assert gm.drop(tmp_path / "salt.zip").view.name.text() == "Salt & <b> (3)"
 
 
 def test_a_fight_saved_elsewhere_says_that_it_has_left_its_campaign(gm, save_as, tmp_path):
     save_as(tmp_path / "copy.escarmouche")
     assert "outside its campaign" in strip(gm.press("Ctrl+Shift+S"))
     assert gm.press("F8").dialog is None
+
+
+def test_starting_a_prepared_fight_brings_the_party_first(gm, campaign):
+    gm.menu("file", "Prepare a fight…").enter("Crypt").enter("ghoul 10")
+    gm.press("Escape", "Space").dialog.reject()
+    assert gm.settle().state["round"] == 0
+    gm.press("Space", "Return")
+    assert (set(breaths(gm)), campaign.prepared()) == ({"ghoul", "Drake", "Ysolde"}, [])
+    assert gm.press("Space", "Shift+Return").state["round"] == 1
+
+
+def test_a_campaigns_fights_are_not_listed_again_among_the_recent_ones(gm):
+    start = gm.press("F8", "Return", "Ctrl+W").view
+    assert (len(start.campaigns.tiles), start.recent) == (1, [])
+
+
+def test_a_campaign_is_removed_after_asking_and_can_come_back(gm, campaign, qtbot, home):
+    saved = campaign.latest().read_bytes()
+    dialog = gm.click(page(gm, qtbot).remove).dialog
+    assert "“Salt & <b>”" in dialog.question.text()
+    assert gm.press("Escape").dialog is None and campaign_folders() == [campaign.folder]
+    gm.click(gm.view.remove).press("Return")
+    assert (gm.view.campaigns, campaign_folders()) == (None, [])
+    assert [path.read_bytes() for path in home.glob("removed/*/*.escarmouche")] == [saved]
+    gm.click(gm.window.context.notice.button)
+    assert (gm.view.name.text(), campaign_folders()) == ("Salt & <b>", [campaign.folder])
+
+
+def test_a_campaign_that_has_no_page_is_removed_from_its_error(launch, campaign, home):
+    earlier = shutil.copytree(campaign.folder, home / "removed" / campaign.folder.name)
+    (campaign.folder / "campaign.json").write_text("rubbish")
+    gm = launch()
+    gm.click(gm.view.campaigns.tiles[0]).click(gm.window.context.notice.button).press("Return")
+    assert (campaign_folders(), len(list(home.glob("removed/*")))) == ([], 2)
+    assert open_campaign(earlier).name == "Salt & <b>"
+
+
+def test_a_campaign_that_cannot_be_moved_stays_and_says_why(gm, campaign, qtbot, home):
+    (home / "removed").write_text("in the way")
+    gm.click(page(gm, qtbot).remove).press("Return")
+    assert campaign_folders() == [campaign.folder] and str(home / "removed") in gm.notice
