@@ -178,8 +178,9 @@ def group_name(profile: Profile) -> Message | str:
 
 
 def outcome_of(fight: AnyFight) -> tuple[Message, ...]:
-    """Say how many of each side still stand."""
-    fighters = [who for who in fight.combatants.values() if not who.profile.hazard]
+    """Say how many of each side still stand. The fallen count even if they were cleared away."""
+    counted = (who for who in fight.everyone if who.id in fight.combatants or who.status.out)
+    fighters = [who for who in counted if not who.profile.hazard]
     members = Counter(who.profile.side for who in fighters)
     down = Counter(who.profile.side for who in fighters if who.status.out)
     return tuple(
@@ -189,5 +190,5 @@ def outcome_of(fight: AnyFight) -> tuple[Message, ...]:
             standing=members[side] - down[side],
             total=members[side],
         )
-        for side in fight.sides
+        for side in dict.fromkeys((*fight.sides, *members))
     )

@@ -43,7 +43,7 @@ def merged(lines: Iterable[_Told], wording: Wording, display: Display) -> Iterat
         for message, block in lines
         if block.details or message.key not in display.lead_up_lines
     )
-    for _, run in groupby(kept, _likeness):
+    for _, run in groupby(_without_empty_rounds(kept), _likeness):
         messages, blocks = zip(*run, strict=True)
         key, count = messages[0].key, len(messages)
         if key == _INITIATIVE:
@@ -58,6 +58,15 @@ def merged(lines: Iterable[_Told], wording: Wording, display: Display) -> Iterat
             yield replace(blocks[0], text=text)
         else:
             yield from blocks
+
+
+def _without_empty_rounds(lines: Iterable[_Told]) -> Iterator[_Told]:
+    """Drop the heading of a round that the next one follows at once."""
+    for is_heading, run in groupby(lines, lambda line: line[1].kind == "subheading"):
+        if is_heading:
+            yield list(run)[-1]
+        else:
+            yield from run
 
 
 def _likeness(line: _Told) -> str | Block:

@@ -12,6 +12,7 @@ from escarmouche.core.players.model import (
     PublicCombatant,
     PublicFight,
     PublicLine,
+    PublicRoll,
 )
 from escarmouche.core.reports.blocks import Block, Kind, Mark, Wording, moment_of
 from escarmouche.core.reports.outcome import Fighter, outcome
@@ -63,12 +64,9 @@ class PlayersReporter(Wording):
 
     def line(self, line: PublicLine, *, sums: bool = True, mark: Mark = "") -> Block:
         """Word a line. It has the players' own dice even without the sums."""
-        rolls = (
-            say("public.roll", who=roll.name, faces=faces, result=roll.result)
-            if (faces := tuple(die.face for die in roll.dice))
-            else say("change.value", field=roll.name, value=roll.result)
-            for roll in line.rolls
-        )
+        # A story does not name again the one whom its line is about.
+        actor = None if sums else line.message.args.get("actor")
+        rolls = (_roll_text(roll, named=roll.name != actor) for roll in line.rolls)
         kind: Kind = "subheading" if line.style == "round" else line.style
         block = self.block(
             kind, line.message, (*rolls, *line.effects) if sums else rolls, mark=mark
@@ -86,6 +84,14 @@ class PlayersReporter(Wording):
                 state = [Gauge(*each).text for each in gauges] or [who.state]
                 details = *state, *who.wounds, *who.badges, *who.conditions
                 yield self.block("line", who.name, details, mark="state")
+
+
+def _roll_text(roll: PublicRoll, *, named: bool) -> Message:
+    if not (faces := tuple(die.face for die in roll.dice)):
+        return say("change.value", field=roll.name, value=roll.result)
+    if named:
+        return say("public.roll", who=roll.name, faces=faces, result=roll.result)
+    return say("story.own_roll", faces=faces, result=roll.result)
 
 
 def _counted(fight: PublicFight) -> list[PublicCombatant]:

@@ -66,8 +66,10 @@ def report(
         yield Block("title", shown or words("story.campaign"))
         yield Block("subtitle", " · ".join(filter(None, map(words.render, about))))
         yield from totals_blocks(histories, words, players=edition.players, rounds=edition.rounds)
+    sheets: dict[str, str] = {}
     for number, history in enumerate(histories, 1):
-        yield from _fight(history, words, edition, number if several else None)
+        blocks = _fight(history, words, edition, number if several else None)
+        yield from blocks if edition.sums else _with_new_sheets_only(blocks, sheets)
         # Fights that follow the same rules have them once, after the last of them.
         following = histories[number] if number < len(histories) else None
         if edition.rules and not (following and following.fight.options == history.fight.options):
@@ -153,6 +155,18 @@ def _fight(
         yield from totals_blocks([history], words, players=edition.players, rounds=edition.rounds)
     yield Block("heading", words("report.final_state"))
     yield from state
+
+
+def _with_new_sheets_only(blocks: Iterable[Block], sheets: dict[str, str]) -> Iterator[Block]:
+    """Leave out a sheet that is as it was last printed. `sheets` remembers those, by name."""
+    for block in blocks:
+        if block.mark != "person":
+            yield block
+        elif sheets.get(block.text) == block.details:
+            yield replace(block, details="")
+        else:
+            sheets[block.text] = block.details
+            yield block
 
 
 def _end_of(history: History, round_number: int) -> _Moment:

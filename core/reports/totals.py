@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from escarmouche.core.fight.events import Noted
+from escarmouche.core.fight.names import split_number
 from escarmouche.core.fight.state import FOES, PARTY
 from escarmouche.core.history.scores import scores
 from escarmouche.core.history.tree import History
@@ -28,6 +29,7 @@ class _Character(NamedTuple):
     first_name: str
     name: str
     side: str
+    player: bool = True
 
 
 @dataclass
@@ -35,6 +37,8 @@ class _Row:
     name: str = ""
     side: str = ""
     tally: Tally = field(default_factory=Tally)
+    #: How many numbered namesakes share the row, if they do.
+    crowd: int = 0
 
 
 def totals_blocks(
@@ -54,15 +58,19 @@ def totals_blocks(
     yield Block("columns", words("profile.name.label"), cells=labels)
     for row in rows:
         figures = (str(getattr(row.tally, name)) for name in columns)
-        yield Block("row", row.name, cells=(*figures, _luck(row.tally.ranks, words)))
+        name = words("story.repeated", line=row.name, count=row.crowd) if row.crowd else row.name
+        yield Block("row", name, cells=(*figures, _luck(row.tally.ranks, words)))
     yield Block("folded", words("totals.luck_note"))
 
 
 def _rows(
     histories: Sequence[History], players: bool, rounds: tuple[int, int] | None
 ) -> list[_Row]:
-    """Add the fights up. A character has the name and side that he had last."""
-    rows: dict[tuple[str, int], _Row] = defaultdict(_Row)
+    """Add the fights up. A character has the name and side that he had last.
+
+    Over several fights, numbered foes share a row: the Gnoll 1 of one is not that of the next.
+    """
+    rows: dict[tuple[str, int | str], _Row] = defaultdict(_Row)
     for history in histories:
         if players:
             view = PublicView()
@@ -77,9 +85,15 @@ def _rows(
         # A newcomer may take the name that a renamed character had at first.
         namesakes: Counter[str] = Counter()
         for who in cast:
-            row = rows[who.first_name, namesakes[who.first_name]]
-            namesakes[who.first_name] += 1
-            row.name, row.side, by_id[who.id] = who.name, who.side, row.tally
+            stem, number = split_number(who.name)
+            if len(histories) > 1 and number is not None and not who.player:
+                row = rows[stem, who.side]
+                row.name, row.crowd = stem, row.crowd + 1
+            else:
+                row = rows[who.first_name, namesakes[who.first_name]]
+                namesakes[who.first_name] += 1
+                row.name = who.name
+            row.side, by_id[who.id] = who.side, row.tally
         add_scores(by_id, counted)
     return sorted(rows.values(), key=lambda row: (row.side != PARTY, row.side != FOES, row.side))
 
@@ -88,7 +102,13 @@ def _everyone(history: History) -> list[_Character]:
     """List the combatants in order of joining, with those who were cleared from the table."""
     first_round = history.round_starts(history.head).get(1, history.head)
     return [
-        _Character(who.id, who.profile.first_name or who.name, who.name, who.profile.side)
+        _Character(
+            who.id,
+            who.profile.first_name or who.name,
+            who.name,
+            who.profile.side,
+            who.profile.player,
+        )
         for who in took_part(history.fight, history.state_at(first_round))
     ]
 

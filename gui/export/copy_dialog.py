@@ -23,7 +23,7 @@ _PREVIEW_LENGTH = 20_000
 class CopyDialog(Dialog):
     """It always opens on the players' edition, since what is copied is about to be posted."""
 
-    def __init__(self, context: Context, history: History, round_number: int) -> None:
+    def __init__(self, context: Context, history: History, round_number: int | None) -> None:
         look, words = context.look, context.look.words
         super().__init__(look, words("copying.title"), context.parent)
         self._context, self._history = context, history
@@ -37,7 +37,8 @@ class CopyDialog(Dialog):
         self.reader = ListedEditor({each: words(f"copying.{each}") for each in ("players", "gm")})
         self.sums = FlagEditor(words("copying.sums"))
         self.format.put(context.settings.now.copy_format)
-        self.extent.put(str(max(1, min(round_number, numbers[0]))))
+        wanted = self._round_to_offer() if round_number is None else round_number
+        self.extent.put(str(max(1, min(wanted, numbers[0]))))
         self.sums.put(context.settings.now.copy_sums)
         self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.preview.setAccessibleName(words("copying.preview"))
@@ -80,6 +81,14 @@ class CopyDialog(Dialog):
             message = say("notice.copied", round=int(self.extent.value()))
         self._context.notice.tell(message, good=True)
         super().accept()
+
+    def _round_to_offer(self) -> int:
+        """Offer the current round, or the one before if nothing has happened in it yet."""
+        number = self._history.fight.turn.round
+        edition = Edition(players=True, sums=False, rounds=(number, number))
+        blocks = account(self._history, self.look.words, edition)
+        told = any(b.mark == "note" or (b.kind == "line" and b.mark != "minor") for b in blocks)
+        return number if told else number - 1
 
     def _lay_out(self) -> None:
         words, extent = self.look.words, self.extent.value()

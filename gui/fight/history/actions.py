@@ -58,7 +58,6 @@ class HistoryActions(QObject):
         from escarmouche.gui.export.copy_dialog import CopyDialog
 
         history = self._controller.session.history
-        number = history.fight.turn.round if number is None else number
         CopyDialog(self._context, history.played, number).open()
 
     def _tell_amended(self, skipped: int) -> None:

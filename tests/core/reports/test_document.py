@@ -8,6 +8,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtGui import QColor, QImage
 
+from escarmouche.core.fight.display import outcome_of
 from escarmouche.core.reports.export import as_text
 from escarmouche.core.reports.report import Edition, account, report
 from escarmouche.core.rulesets import RULESETS
@@ -159,3 +160,30 @@ def test_a_broken_portrait_and_very_long_texts_still_export(qapp, brawl, tmp_pat
     fight("note", text="🐉 " + "W" * 190, public=True)
     export_fight([fight.session.history], EN, tmp_path / "r.pdf")
     assert "".join(p.extract_text() for p in PdfReader(tmp_path / "r.pdf").pages).count("W") >= 190
+
+
+def test_a_branchs_outcome_counts_the_fallen_who_were_cleared_away(brawl):
+    fight = brawl()("fate", targets=["Orc 1", "Orc 2"], fate="dead")
+    fight("leave", targets=["Orc 1", "Orc 2", "Orc 3"])
+    assert EN.render(outcome_of(fight.session.fight)) == "Party 1 of 1, Foes 0 of 2"
+
+
+@each_edition
+def test_a_story_prints_a_sheet_again_only_if_it_has_changed(brawl, players):
+    fights = brawl(), brawl(), brawl()("edit", "Ann", sheet={"max_hp": 25})
+    histories = [fight.session.history for fight in fights]
+
+    def printed(sums):
+        blocks = report(histories, EN, Edition(players, sums))
+        return [bool(b.details) for b in blocks if (b.mark, b.text) == ("person", "Ann")]
+
+    assert (printed(sums=False), printed(sums=True)) == ([True, False, True], [True] * 3)
+
+
+def test_a_story_skips_empty_rounds_and_names_a_roller_once(play):
+    cast = fighter("Ann", "party", max_breath=12), fighter("Orc", max_breath=12)
+    fight = play("skeranan", *cast).start(Ann=6, Orc=1)
+    fight("next_round")("next")("attack", "Ann", target="Orc", answers={"Ann": {"attack": [1] * 3}})
+    blocks = list(account(fight.session.history, EN, Edition(players=True, sums=False)))
+    assert [block.text for block in blocks if block.kind == "subheading"] == ["Round 2"]
+    assert blocks[-1].text.startswith("Ann ") and blocks[-1].details.startswith("dice: 1, 1, 1 → ")

@@ -144,3 +144,15 @@ def test_fair_dice_have_even_luck(notation):
 @pytest.mark.parametrize(("notation", "total"), [("3", 3), ("1000d1000", 500_000)])
 def test_a_roll_with_no_chance_in_it_or_too_many_dice_has_no_rank(notation, total):
     assert Attempt("1", parse(notation), total).rank is None
+
+
+def test_numbered_foes_of_several_fights_share_a_row(play):
+    def fight():
+        foes = (fighter(name, **SHEET) for name in ("Orc 1", "Orc 2", "Chief"))
+        cast = fighter("Unit 7", "party", **SHEET), *foes
+        return play("klaewyss", *cast)("start")("fate", targets=["Orc 1"], fate="dead")
+
+    assert list(totals(fight())) == ["Unit 7", "Orc 1", "Orc 2", "Chief"]
+    table = totals(fight(), fight())
+    assert list(table) == ["Unit 7", "Orc (×4)", "Chief"]
+    assert table["Orc (×4)"]["Down"] == "2"

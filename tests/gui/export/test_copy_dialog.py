@@ -46,7 +46,7 @@ def test_each_click_copies_one_part_and_readies_the_next(at, brawl):
 
 
 def test_an_earlier_round_or_the_whole_fight(at, brawl):
-    gm = at(brawl("next_round"))
+    gm = at(brawl("note", text="Rain", public=True)("next_round")("note", text="Sun", public=True))
     dialog = gm.press("Ctrl+Shift+C").dialog
 
     def rounds():
@@ -73,3 +73,11 @@ def test_with_nothing_to_tell_the_clipboard_is_left_alone(at, play, tmp_path):
     assert gm.press("Ctrl+Shift+C").dialog.status.text().startswith("There is nothing")
     gm.press("Return")
     assert clipboard() == "mine"
+
+
+def test_a_round_in_which_nothing_has_happened_gives_way_to_the_one_before(at, brawl):
+    gm = at(brawl("note", text="Rain", public=True)("next_round"))
+    assert gm.press("Ctrl+Shift+C", "Return").notice == "Round 1 is on the clipboard."
+    assert "Rain" in clipboard()
+    gm.press("Space", "Return")
+    assert gm.press("Ctrl+Shift+C", "Return").notice == "Round 2 is on the clipboard."
