@@ -152,7 +152,7 @@ def test_players_read_who_hit_whom_with_their_own_dice_and_wounds(duel):
         "Ann is out of the fight.",
     ]
     assert log(fight, sums=False)[:2] == [
-        "Ann hits Orc. | Ann rolls 2, 3, 4 → 13",
+        "Ann hits Orc. | dice: 2, 3, 4 → 13",
         "Orc hits Ann: Cut 3.",
     ]
     assert log(fight, FR)[0] == "Ann touche Orc. | dés d’Ann : 2, 3, 4 → 13"
@@ -307,7 +307,7 @@ def test_one_who_hides_or_leaves_keeps_his_number_and_his_past(duel):
     assert names(fight) == ["Ann", "Orc 3", "Orc 4"]
     assert "[ Foes ]\nOrc 1 to 4\n" in public(fight)
     assert log(fight("edit", "Orc 1", hidden=False), sums=False) == [
-        "Ann hits Orc 1. | Ann rolls 6, 6, 6 → 22",
+        "Ann hits Orc 1. | dice: 6, 6, 6 → 22",
         "Orc 2 leaves the fight.",
         "Orc 4 appears.",
         "Orc 1 appears.",
@@ -327,7 +327,7 @@ def test_a_new_alias_is_told_and_leaves_the_past_as_it_was(duel):
     fight = attack(duel(ann(), foe("Baron", alias="Mask")), "Ann", "Baron", 6, 6, 6)
     fight("edit", "Baron", alias="")("edit", "Baron", alias="Mask")("edit", "Baron", name="Duke")
     assert log(fight, sums=False) == [
-        "Ann hits Mask. | Ann rolls 6, 6, 6 → 22",
+        "Ann hits Mask. | dice: 6, 6, 6 → 22",
         "Mask is now called Baron.",
         "Baron is now called Mask.",
     ]

@@ -150,9 +150,7 @@ def test_a_round_is_copied_for_a_chat(gm):
     assert (
         QApplication.clipboard()
         .text()
-        .endswith(
-            "[ Round 1 ]\nDrake misses Docker 1.\n    Drake rolls 2, 2, 2 → 10\nDocker 1 defends."
-        )
+        .endswith("[ Round 1 ]\nDrake misses Docker 1.\n    dice: 2, 2, 2 → 10\nDocker 1 defends.")
     )
 
 
