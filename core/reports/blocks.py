@@ -1,10 +1,10 @@
 """The blocks of a report, and the parts that the GM's edition and the players' lay out alike."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from escarmouche.core.reports.tallies import Tally
+from escarmouche.core.fight.names import split_number
 from escarmouche.core.words.catalogue import Catalogue, Names
 from escarmouche.core.words.messages import Message, Text, say
 
@@ -21,6 +21,11 @@ Kind = Literal[
     "row",
     "chart",
 ]
+Mark = Literal[
+    "", "fight", "outcome", "side", "person", "state", "blow", "fall", "note", "routine", "minor"
+]
+#: Fewer namesakes than this are named one by one.
+_SHORTEST_RANGE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +34,16 @@ class Block:
 
     A row of a table has `cells` after its text. A chart has the labels of its points in `cells`,
     and for each side its name and its percentages in `series`.
+
+    A `mark` tells more than the kind, and a layout may ignore it:
+
+    - `fight`: the title of one fight in a report of several.
+    - `outcome`: the summary under a fight's title.
+    - `side`: a subheading that names a side, where the others name a round.
+    - `person`, `state`: a line of the cast, which may have a `portrait`, or of the final state.
+    - `blow`, `fall`, `note`: a line of the log that stands out. A surrender is a fall.
+    - `routine`, `minor`: a line of the log that may share a paragraph with its like. Initiative,
+      declarations and what only leads up to a result are minor.
     """
 
     kind: Kind
@@ -36,6 +51,8 @@ class Block:
     details: str = ""
     cells: tuple[str, ...] = ()
     series: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    mark: Mark = ""
+    portrait: str = ""
 
 
 class Wording:
@@ -47,19 +64,41 @@ class Wording:
     def word(self, text: Text) -> str:
         return self.words.render(text, self._names)
 
-    def block(self, kind: Kind, text: Text, details: Iterable[Text] = ()) -> Block:
-        return Block(kind, self.word(text), " · ".join(map(self.word, details)))
+    def block(
+        self,
+        kind: Kind,
+        text: Text,
+        details: Iterable[Text] = (),
+        *,
+        mark: Mark = "",
+        portrait: str = "",
+    ) -> Block:
+        sums = " · ".join(map(self.word, details))
+        return Block(kind, self.word(text), sums, mark=mark, portrait=portrait)
+
+    def listed(self, names: Iterable[str]) -> Text:
+        """List names as a sentence does, with "Gnoll 1 to 4" for numbers that follow each other."""
+        runs: list[list[str]] = []
+        expected = None
+        for name in names:
+            stem, number = split_number(name)
+            if (stem, number) != expected:
+                runs.append([])
+            runs[-1].append(name)
+            expected = None if number is None else (stem, number + 1)
+        items: list[Text] = []
+        for run in runs:
+            (stem, first), (_, last) = split_number(run[0]), split_number(run[-1])
+            if first and last and len(run) >= _SHORTEST_RANGE:
+                items.append(say("story.numbered", name=stem, first=first, last=last))
+            else:
+                items += run
+        *others, final = items
+        return say("story.and", names=tuple(others), last=final) if others else final
 
     def titles(self, title: Text, game: str, *more: Text) -> Iterator[Block]:
         yield self.block("title", title)
         yield Block("subtitle", " · ".join(map(self.word, (say(f"{game}.name"), *more))))
-
-    def table(self, columns: Sequence[str], rows: Iterable[tuple[Text, Tally]]) -> Iterator[Block]:
-        yield self.block("heading", say("report.tallies"))
-        labels = tuple(self.words(f"tally.{name}") for name in columns)
-        yield Block("columns", self.words("profile.name.label"), cells=labels)
-        for who, tally in rows:
-            yield Block("row", self.word(who), cells=tuple(str(getattr(tally, c)) for c in columns))
 
     def chart(
         self, caption: Text, rounds: Iterable[int], sides: Iterable[tuple[Text, list[list[float]]]]

@@ -16,6 +16,7 @@ from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Fat
 from escarmouche.core.fight.table_rules import Ability, BaseOptions, BaseSheet
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.formulas import Numbers, Slot
+from escarmouche.core.table.luck import Attempts, rolls_named
 from escarmouche.core.table.public import PublicRules
 from escarmouche.core.table.stakes import Example, Stakes, Variant
 from escarmouche.core.validation.models import Model
@@ -74,6 +75,11 @@ class Display:
     bar: Callable[[AnyFight, AnyCombatant | None], Bar] | None = None
     #: A sheet in a few phrases, for the cast of a report.
     summary: Callable[[Any], tuple[Text, ...]] = lambda sheet: ()
+    #: The keys of its log lines that are declarations, and of those that tell of a fall.
+    declaration_lines: Collection[str] = ()
+    fall_lines: Collection[str] = ()
+    #: The keys of its log lines that only lead up to a result. A story does without them.
+    lead_up_lines: Collection[str] = ()
     #: The status fields of the command line's JSON, with those that are worked out.
     status: Callable[[AnyFight, AnyCombatant], dict[str, Any]] = lambda fight, who: dict(who.status)
     #: The kinds of improvised harm, and whether the GM may type another.
@@ -104,6 +110,8 @@ class Ruleset(Generic[TableT]):
     actions: Mapping[str, AnyAction]
     display: Display
     public: PublicRules = field(default_factory=PublicRules)
+    #: Finds the rolls that count towards a character's luck in a report.
+    attempts: Attempts = field(default_factory=rolls_named)
     #: What its formulas and abilities can read, and the rules that a table can replace.
     numbers: Numbers = field(default_factory=lambda: Numbers("", {}))
     slots: tuple[Slot, ...] = ()

@@ -4,13 +4,22 @@ from escarmouche.core.rulesets.cops import formulas
 from escarmouche.core.table.action import by_name
 from escarmouche.core.table.ruleset import Display, Ruleset
 
-from . import bar, cards, corrections, hits, injuries, odds, rounds, tactics
+from . import bar, cards, corrections, hits, injuries, luck, odds, rounds, tactics
 from .actions import boost, count_rounds, has_actions_for
 from .engagements import engage
 from .examples import example
 from .public import PUBLIC
 from .sheet import Sheet, complete
 from .status import Board, Options, Status, new_status
+
+_LEAD_UP = (
+    "engage",
+    "shoots",
+    "contest_both",
+    "contest_assailant",
+    "contest_defender",
+    "shock_holds",
+)
 
 COPS = Ruleset(
     id="cops",
@@ -29,6 +38,9 @@ COPS = Ruleset(
     ),
     display=Display(
         phases=cards.ROUND,
+        declaration_lines=("cops.log.declare",),
+        lead_up_lines=tuple(f"cops.log.{name}" for name in _LEAD_UP),
+        fall_lines=("cops.log.shock_out", "cops.log.dead"),
         card=cards.card,
         track=cards.track,
         order=cards.order,
@@ -39,6 +51,7 @@ COPS = Ruleset(
         harm_kinds=bar.ZONE_OPTIONS,
     ),
     public=PUBLIC,
+    attempts=luck.attempts,
     numbers=formulas.NUMBERS,
     slots=formulas.SLOTS,
     example=example,
