@@ -9,12 +9,13 @@ from random import Random
 from PySide6.QtCore import QObject, Qt, Signal
 
 from escarmouche.core.fight.commands import Command
-from escarmouche.core.fight.questions import Answer, Key
+from escarmouche.core.fight.offers import Proposal
+from escarmouche.core.fight.questions import Answer, Key, Question, asked_of
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.amend import Amendment
 from escarmouche.core.history.replay import Replay
 from escarmouche.core.history.tree import History
-from escarmouche.core.play.draft import Draft, SavedDraft
+from escarmouche.core.play.draft import Draft, SavedDraft, at_the_table
 from escarmouche.core.play.engine import Asked, Done
 from escarmouche.core.storage.fight_file import ChangedElsewhere, Missing, Replaced, SaveFailed
 from escarmouche.core.storage.session import Session
@@ -37,6 +38,8 @@ class Controller(QObject):
     amended = Signal(int)
     #: The first undo after an amendment, which takes back an action and not the amendment.
     undid_after_amendment = Signal()
+    #: A player has asked for an action from his phone, or the GM has set it aside.
+    proposed = Signal()
     _written_apart = Signal(object)
     #: Another file has taken the place of the fight's, at this path. Play goes on in a copy.
     replaced = Signal(Path)
@@ -56,6 +59,10 @@ class Controller(QObject):
         self.last_done: Command | None = None
         #: Why the last attempt to save failed, if it did.
         self.failure: Refusal | None = None
+        #: The characters whose players have a phone connected.
+        self.on_phones: frozenset[str] = frozenset()
+        #: What the player whose turn it is has asked to do, until it is played.
+        self.proposal: Proposal | None = None
         # A correction made under an open draft may ask its own question, hence a stack.
         self._drafts: list[Draft] = []
         # Repeats the save that failed, once the fight has been moved to a copy.
@@ -104,6 +111,28 @@ class Controller(QObject):
         self._drafts[-1].automatic = automatic
         self._drafts[-1].answer(answers)
         self._run_drafts()
+
+    def waiting(self) -> list[tuple[Draft, Asked]]:
+        """List every action under way with its questions, including those under the newest."""
+        results = [(draft, draft.run(self.ruleset, self.fight)) for draft in self._drafts[:-1]]
+        if self.draft and self.asked:
+            results.append((self.draft, self.asked))
+        return [(draft, result) for draft, result in results if isinstance(result, Asked)]
+
+    def answer_draft(self, draft: Draft, answers: Mapping[Key, Answer]) -> None:
+        """Answer one of the actions under way, which becomes the newest."""
+        self._drafts.remove(draft)
+        self._drafts.append(draft)
+        self.answer(answers)
+
+    def is_for_a_phone(self, question: Question) -> bool:
+        """Say whether a player's phone would be asked this. None is, while the past is shown."""
+        connected = asked_of(question) in self.on_phones and not self.session.history.looking
+        return connected and at_the_table(question, self.fight)
+
+    def propose(self, proposal: Proposal | None) -> None:
+        self.proposal = proposal
+        self.proposed.emit()
 
     def drop_draft(self) -> None:
         del self._drafts[-1:]
@@ -249,7 +278,7 @@ class Controller(QObject):
 
     def _change_history(self, change: Callable[[], object]) -> bool:
         self._drafts.clear()
-        self.last_done = self._retry_save = None
+        self.last_done = self._retry_save = self.proposal = None
         try:
             self._write(change)
         except Refusal as failure:
@@ -290,6 +319,8 @@ class Controller(QObject):
                 refused.append((result, self._drafts.pop().command))
             else:
                 self._save(result, self._drafts.pop().command)
+        if self.proposal and self.proposal.actor != self.session.history.played.fight.turn.active:
+            self.proposal = None
         present = self.fight.combatants
         self.selection = tuple(who for who in self.selection if who in present)
         self.inspected = self.inspected if self.inspected in present else None
@@ -309,6 +340,9 @@ class Controller(QObject):
             self._report(failure)
         else:
             self.last_done, self.failure = command, None
+            his_own = self.proposal and command.args.get("actor") == self.proposal.actor
+            if his_own and command.do in self.ruleset.actions:
+                self.proposal = None
 
     def _report(self, failure: Refusal) -> None:
         self.failure = None if isinstance(failure, ChangedElsewhere) else failure

@@ -28,4 +28,5 @@ SHARED_PUBLIC = PublicRules(
         "hp.harmed": Line(WHO, "who", ("count",), "public.harmed", affected="who"),
     },
     effects={"hp.change": ("change", "left")},
+    refusals=("refused.no_action_left",),
 )

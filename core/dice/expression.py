@@ -154,10 +154,14 @@ class Expression:
             raise Refusal(say(key, count=len(outcome.dice), given=len(faces), dice=self.text))
         return outcome
 
+    def sides_after(self, faces: Sequence[int]) -> tuple[int, ...]:
+        """List the sides of every die of the roll, with the dice that these first faces add."""
+        return tuple(die.sides for die in self._completed(faces).dice)
+
     def next_sides(self, faces: Sequence[int]) -> int | None:
         """Give the sides of the die to throw after these faces, or None if the roll is whole."""
-        missing = self._completed(faces).dice[len(faces) :]
-        return missing[0].sides if missing else None
+        missing = self.sides_after(faces)[len(faces) :]
+        return missing[0] if missing else None
 
     def told(self, total: int) -> Outcome:
         """The outcome of a roll of which only the result is known."""

@@ -133,6 +133,15 @@ class Plan:
 
 
 @dataclass(frozen=True, slots=True)
+class Proposal:
+    """What a player asks to do on his turn: an offer and its values. The GM plays it, or not."""
+
+    actor: str
+    offer: str
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
 class Bar:
     """The action bar. `budget` is the actions left and those of a full turn."""
 

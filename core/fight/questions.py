@@ -98,6 +98,11 @@ class Choice:
 Question: TypeAlias = Roll | Choice
 
 
+def asked_of(question: Question) -> str:
+    """Give the id of the combatant whose player answers a question."""
+    return question.roller if isinstance(question, Roll) else question.key.who
+
+
 class Unanswered(Exception):
     """Stops an action until these questions, which do not depend on each other, are answered."""
 

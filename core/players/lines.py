@@ -33,7 +33,7 @@ class LineReader:
         else:
             message = self._copy(line.instead or key, args, line.shown)
         rolls = tuple(
-            PublicRoll(roller.name, throw.dice, self._text(throw.result))
+            PublicRoll(roller.name, throw.dice, self.text(throw.result))
             for throw in note.throws
             if throw.tone in _OWN_DICE and (roller := self._player(throw.caption))
         )
@@ -62,9 +62,9 @@ class LineReader:
                 yield Strike(None, target.handle, strike.hit, strike.taken)
 
     def _copy(self, key: str, args: Mapping[str, Text], names: Iterable[str]) -> Message:
-        return Message(key, {name: self._text(args[name]) for name in names if name in args})
+        return Message(key, {name: self.text(args[name]) for name in names if name in args})
 
-    def _text(self, text: Text) -> Text:
+    def text(self, text: Text) -> Text:
         """Put public names for ids, and totals for sums, whose terms may name secrets."""
         if isinstance(text, Who):
             return self.in_sight[text.who].name if text.who in self.in_sight else _SOMEONE
@@ -73,5 +73,5 @@ class LineReader:
         if isinstance(text, Message):
             return self._copy(text.key, text.args, text.args)
         if isinstance(text, tuple):
-            return tuple(each for each in map(self._text, text) if each != _SOMEONE) or _SOMEONE
+            return tuple(each for each in map(self.text, text) if each != _SOMEONE) or _SOMEONE
         return text

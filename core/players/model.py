@@ -87,3 +87,6 @@ class PublicFight:
     you: Identity | None
     #: Those who were down, and in sight, when the GM took them off the table.
     cleared: tuple[PublicCombatant, ...] = ()
+    #: The handles of `combatants`, in the order of play.
+    order: tuple[str, ...] = ()
+    phase: Text | None = None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from escarmouche.core.common_rules import counters, fates, turns
+from escarmouche.core.common_rules import counters, fates
 from escarmouche.core.common_rules.card import wound_texts
 from escarmouche.core.fight.events import Changed, Joined, Noted, Strike
 from escarmouche.core.fight.state import AnyFight, Condition
@@ -19,6 +19,7 @@ from escarmouche.core.players.model import (
     PublicRoll,
 )
 from escarmouche.core.players.sight import Sight, SightCache
+from escarmouche.core.players.turn import SeenTurn, seen_turn
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Text, mentions, say
 
@@ -29,6 +30,7 @@ class PublicView:
     def __init__(self, viewer: str | None = None) -> None:
         self._viewer, self._sights = viewer, SightCache(viewer)
         self._rolls: dict[int, tuple[Step | None, PublicRoll | None]] = {}
+        self._lines: dict[int, tuple[Step | None, tuple[PublicLine, ...]]] = {}
 
     def now(self, history: History) -> PublicFight:
         return self.at(history, history.head, history.fight)
@@ -37,38 +39,62 @@ class PublicView:
         """Show `fight`, which is the state after this position or within the next step."""
         sight = self._sights.at(history, position)
         present = {who: each for who, each in sight.in_sight.items() if who in fight.combatants}
-        acting, waiting = _whose_turn(history, position, present) if fight.running else ([], [])
+        turn = seen_turn(history, position, present) if fight.running else SeenTurn(tuple(present))
         return PublicFight(
             history.ruleset.id,
             fight.turn.round,
             fight.turn.ended,
             tuple(_combatant(history.ruleset, fight, *each) for each in present.items()),
             tuple((sight.seen or present).values()),
-            tuple(present[who] for who in acting),
-            next((present[who] for who in waiting if not fight[who].status.out), None),
+            tuple(present[who] for who in turn.acting),
+            next((present[who] for who in turn.waiting if not fight[who].status.out), None),
             self._last_roll(history, position),
             present.get(self._viewer or ""),
             tuple(_cleared(history.ruleset, fight, sight)),
+            tuple(present[who].handle for who in turn.order),
+            turn.phase,
         )
+
+    def reader(self, history: History) -> LineReader:
+        """Make a reader that knows who is in sight now."""
+        return LineReader(history.ruleset.public, self._sights.at(history, history.head).in_sight)
 
     def log(self, history: History) -> Iterator[PublicLine]:
         """Tell the steps in force, each as the viewer saw it when it was played."""
         conditions: dict[str, list[Condition]] = {}
-        for position, step in enumerate(history.steps):
-            before, after = (self._sights.at(history, n) for n in (position - 1, position))
-            yield from _arrivals(before, after)
-            reader = _reader(history.ruleset, before, after)
-            for event in step.events:
-                if isinstance(event, Noted):
-                    yield from filter(None, [reader.read(event)])
-                elif isinstance(event, Joined):
-                    conditions[event.who] = _stored_conditions(event.profile) or []
-                elif isinstance(event, Changed) and event.who and event.part == "profile":
-                    if (new := _stored_conditions(event.values)) is None:
-                        continue
-                    if bearer := reader.in_sight.get(event.who):
-                        yield from _condition_lines(bearer, conditions[event.who], new)
-                    conditions[event.who] = new
+        for position in range(history.head + 1):
+            yield from self._lines_of(history, position, conditions)
+
+    def latest(self, history: History) -> Iterator[tuple[PublicLine, ...]]:
+        """Give the lines of each step that has some, from the last step backwards."""
+        for position in range(history.head, 0, -1):
+            step = history.line[position]
+            known_step, lines = self._lines.get(step.id, (None, ()))
+            if known_step is not step:
+                conditions = _conditions_before(history, position)
+                lines = tuple(self._lines_of(history, position, conditions))
+                self._lines[step.id] = step, lines
+            if lines:
+                yield lines
+
+    def _lines_of(
+        self, history: History, position: int, conditions: dict[str, list[Condition]]
+    ) -> Iterator[PublicLine]:
+        """Tell one step. `conditions` are everyone's before it, and are brought up to date."""
+        before, after = (self._sights.at(history, n) for n in (position - 1, position))
+        yield from _arrivals(before, after)
+        reader = _reader(history.ruleset, before, after)
+        for event in history.line[position].events:
+            if isinstance(event, Noted):
+                yield from filter(None, [reader.read(event)])
+            elif isinstance(event, Joined):
+                conditions[event.who] = _stored_conditions(event.profile) or []
+            elif isinstance(event, Changed) and event.who and event.part == "profile":
+                if (new := _stored_conditions(event.values)) is None:
+                    continue
+                if bearer := reader.in_sight.get(event.who):
+                    yield from _condition_lines(bearer, conditions[event.who], new)
+                conditions[event.who] = new
 
     def characters(self, history: History) -> list[tuple[Identity, str]]:
         """List the players' characters who were seen, each with his name in his first fight.
@@ -141,6 +167,15 @@ def _stored_conditions(profile: Mapping[str, Any]) -> list[Condition] | None:
     return None if stored is None else list(map(Condition.model_validate, stored))
 
 
+def _conditions_before(history: History, position: int) -> dict[str, list[Condition]]:
+    """Read everyone's conditions before a step, unless it changes none: that takes a replay."""
+    events = history.line[position].events
+    if not any(isinstance(event, Changed) and "conditions" in event.values for event in events):
+        return {}
+    before = history.state_at(position - 1).combatants
+    return {who: list(each.profile.conditions) for who, each in before.items()}
+
+
 def _public_names(bearer: Identity, conditions: Iterable[Condition]) -> tuple[str, ...]:
     return tuple(c.name for c in conditions if (bearer.player if c.public is None else c.public))
 
@@ -187,26 +222,3 @@ def _cleared(ruleset: Ruleset, fight: AnyFight, sight: Sight) -> Iterator[Public
 
 def _naming_nobody(texts: Iterable[Text]) -> tuple[Text, ...]:
     return tuple(text for text in texts if not any(mentions(text)))
-
-
-def _whose_turn(
-    history: History, position: int, present: dict[str, Identity]
-) -> tuple[list[str], list[str]]:
-    """Find who acts and who waits. Through an unseen one's turn, they stay as they were before."""
-    while True:
-        fight = history.state_at(position)
-        holders = [fight.turn.active] if fight.turn.active else fight.turn.group
-        if not holders:
-            # Telling who is next would give the foes' declarations away.
-            return [], []
-        able = {w.id for w in turns.waiting(fight) if not (w.status.out or fight.is_surprised(w))}
-        to_come = (able & present.keys()).difference(holders)
-        rows = history.ruleset.display.order(fight)
-        waiting = [row.who for row in rows if row.who and row.who in to_come]
-        if acting := [who for who in holders if who in present]:
-            return acting, waiting
-        while not any(getattr(e, "part", "") == "turn" for e in history.line[position].events):
-            position -= 1
-        if history.line[position].round_begun:
-            return waiting[:1], waiting[1:]
-        position -= 1

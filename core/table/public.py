@@ -1,4 +1,4 @@
-"""How a game declares which of its log lines the players may read."""
+"""How a game declares what the players may read, and do from their phones."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -21,12 +21,27 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Declaring:
+    """The phase in which everybody declares at once, and the action that a declaration plays."""
+
+    phase: str
+    action: str
+    #: Whether declaring changes the order, which is then secret until the phase is over.
+    reorders: bool = False
+
+
+@dataclass(frozen=True)
 class PublicRules:
     """What a game tells the players, by message key. What it does not list stays secret."""
 
     lines: Mapping[str, Line] = field(default_factory=dict)
     #: The details that tell what the affected one lost or gained, each with its arguments.
     effects: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: The offers that a player can pick on his phone, each with the fields that he fills in.
+    offers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: The refusals that a player may read, because they are only about his own character.
+    refusals: tuple[str, ...] = ()
+    declaring: Declaring | None = None
 
 
 WHO, ACTOR, BOTH = ("who",), ("actor",), ("actor", "target")

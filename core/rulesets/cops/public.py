@@ -1,6 +1,8 @@
 """What C.O.P.S. tells the players."""
 
-from escarmouche.core.table.public import ACTOR, BOTH, WHO, Line, PublicRules
+from escarmouche.core.table.public import ACTOR, BOTH, WHO, Declaring, Line, PublicRules
+
+from .status import DECLARATION
 
 _CONTESTS = (
     "contest_both",
@@ -22,5 +24,19 @@ _LINES = {
     "ready": Line(ACTOR, "actor", ("weapon",), "public.changes_weapon"),
     "check": Line(ACTOR, "actor", ("count",), "public.acts"),
 }
+_OFFERS = {
+    **dict.fromkeys(("reload", "ready"), ("weapon",)),
+    **dict.fromkeys(("cuff", "stabilise"), ("target",)),
+    "declare": ("attitude", "phase"),
+    "shoot": ("weapon", "target", "burst"),
+    "close_in": ("targets", "subdue"),
+    "disengage": (),
+    "check": ("text",),
+}
 
-PUBLIC = PublicRules({f"cops.log.{name}": line for name, line in _LINES.items()})
+PUBLIC = PublicRules(
+    lines={f"cops.log.{name}": line for name, line in _LINES.items()},
+    offers={f"cops.offer.{name}": fields for name, fields in _OFFERS.items()},
+    refusals=("cops.refused.phase", "cops.refused.slowed"),
+    declaring=Declaring(DECLARATION, "declare_all", reorders=True),
+)

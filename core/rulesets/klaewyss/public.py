@@ -13,5 +13,17 @@ _LINES = {
     "delay": Line(ACTOR, "actor", ("other",)),
     "volley": Line(WHO, "who", ("total",)),
 }
+_OFFERS = {
+    **dict.fromkeys(("flee", "withdraw", "hold"), ()),
+    **dict.fromkeys(("drink", "take", "other"), ("text",)),
+    "attack": ("weapon", "targets"),
+    "cast": ("name",),
+    "shove": ("target",),
+    "move": ("text", "position"),
+    "swap": ("weapon",),
+}
 
-PUBLIC = PublicRules({f"klaewyss.log.{name}": line for name, line in _LINES.items()})
+PUBLIC = PublicRules(
+    lines={f"klaewyss.log.{name}": line for name, line in _LINES.items()},
+    offers={f"klaewyss.offer.{name}": fields for name, fields in _OFFERS.items()},
+)

@@ -1,6 +1,8 @@
 """What Skeranan tells the players."""
 
-from escarmouche.core.table.public import ACTOR, BOTH, WHO, Line, PublicRules
+from escarmouche.core.table.public import ACTOR, BOTH, WHO, Declaring, Line, PublicRules
+
+from .status import DECLARATION
 
 _LINES = {
     **dict.fromkeys(("stand_up", "take_cover"), Line(ACTOR)),
@@ -14,6 +16,15 @@ _LINES = {
     "skill": Line(ACTOR, "actor", ("total",), "public.acts"),
     "reaction": Line(WHO, "who", ("total",)),
 }
+_OFFERS = {
+    **dict.fromkeys(("catch_breath", "take_cover", "stand_up"), ()),
+    "attack": ("weapon", "target", "range"),
+    "technique": ("technique", "weapon", "target", "range"),
+    "defend": ("with", "weapon"),
+    "help": ("target",),
+    "spell": ("name",),
+    "skill": ("text",),
+}
 
 PUBLIC = PublicRules(
     lines={f"skeranan.log.{name}": line for name, line in _LINES.items()},
@@ -21,4 +32,7 @@ PUBLIC = PublicRules(
         "skeranan.detail.breath": ("change", "left"),
         "skeranan.wound.taken": ("type", "severity"),
     },
+    offers={f"skeranan.offer.{name}": fields for name, fields in _OFFERS.items()},
+    refusals=("skeranan.refused.whole_turn",),
+    declaring=Declaring(DECLARATION, "declare"),
 )

@@ -130,7 +130,10 @@ class ActionBar(Panel):
         """Say what the action has done so far, and what it waits for."""
         notes = [event.message for event in asked.events if isinstance(event, Noted)][-2:]
         choosing = all(isinstance(question, Choice) for question in self.composer.gm_questions)
-        lines = [*notes, say("bar.choose" if choosing else "bar.waiting")]
+        hint = "bar.choose" if choosing else "bar.waiting"
+        if any(map(self._controller.is_for_a_phone, asked.questions)):
+            hint = "phone.bar.waiting"
+        lines = [*notes, say(hint)]
         return "\n".join(self.look.words.render(line, asked.fight.name_of) for line in lines)
 
     def _present_questions(self) -> None:

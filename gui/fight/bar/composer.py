@@ -16,8 +16,8 @@ from escarmouche.core.common_rules.actions.condition_offer import (
 from escarmouche.core.common_rules.actions.offered import full_bar
 from escarmouche.core.common_rules.targets import default_target
 from escarmouche.core.fight.commands import Command
-from escarmouche.core.fight.offers import Bar, Field, Offer, Plan
-from escarmouche.core.fight.questions import Answer, Choice, Key, Question, Roll
+from escarmouche.core.fight.offers import Bar, Field, Offer, Plan, Proposal
+from escarmouche.core.fight.questions import Answer, Choice, Key, Question, Roll, asked_of
 from escarmouche.core.play.draft import at_the_table
 from escarmouche.core.play.engine import Asked, Result, dry_run
 from escarmouche.core.words.messages import Refusal, Text, Who, say
@@ -67,6 +67,7 @@ class Composer(QObject):
         controller.changed.connect(self._follow_fight)
         controller.refused.connect(self._follow_refusal)
         controller.selection_changed.connect(self._follow_selection)
+        controller.proposed.connect(self._follow_proposal)
         self._follow_fight()
 
     @property
@@ -114,6 +115,20 @@ class Composer(QObject):
             return [q for q in questions if controller.draft.must_ask(q, controller.asked.fight)]
         return [q for q in questions if len(questions) == 1 or at_the_table(q, controller.fight)]
 
+    @property
+    def proposed(self) -> bool:
+        """Whether the chosen offer is the one that the actor's player has asked for."""
+        proposal, offer = self.controller.proposal, self.offer
+        return bool(
+            proposal and offer and (proposal.actor, proposal.offer) == (self.bar.actor, offer.name)
+        )
+
+    @property
+    def asks_phones(self) -> bool:
+        """Whether playing the chosen offer leaves a roll or a choice to a player's phone."""
+        unpicked = (choice for choice in self.choices if choice.key not in self._picked)
+        return any(map(self.controller.is_for_a_phone, (*unpicked, *self.questions)))
+
     def asides(self, roll: Roll) -> dict[Choice, str]:
         """The choices to offer beside a roll, each as it now stands."""
         if self.controller.asked:
@@ -157,6 +172,8 @@ class Composer(QObject):
         self.every_roll = False
         if self.controller.draft:
             self.controller.drop_draft()
+        elif self.proposed:
+            self.controller.propose(None)
         else:
             self._begin(inspect=False)
 
@@ -208,9 +225,18 @@ class Composer(QObject):
             self._update_preview(keep_force=True)
 
     def submit(self, typed: Mapping[Key, Answer | None], *, rest: bool = False) -> None:
-        """Answer the questions. The app rolls what was not typed, and with `rest`, all after."""
+        """Answer the questions. The app rolls what was not typed, and with `rest`, all after.
+
+        What a phone is asked stays open, until the GM submits again with no roll typed.
+        """
         controller, self.every_roll = self.controller, False
-        answers = {q.key: typed.get(q.key) or q.default(controller.random) for q in self.questions}
+        typed_a_roll = any(answer and answer.kind != "choice" for answer in typed.values())
+        waits = not rest and (typed_a_roll or not controller.asked)
+        answers = {
+            each.key: typed.get(each.key) or each.default(controller.random)
+            for each in self.questions
+            if typed.get(each.key) or not (waits and controller.is_for_a_phone(each))
+        }
         if controller.asked:
             controller.answer(answers, automatic=rest)
         else:
@@ -222,7 +248,15 @@ class Composer(QObject):
         """Send the chosen offer to the controller, which asks for the answers that it lacks."""
         assert self.offer is not None
         self._sent = replace(self.offer.command(self.values), force=self.forced)
-        picks = dict(self.choices)
+        # The GM chooses in a player's place by picking an option, or by typing that player's dice.
+        typed_for = {asked_of(each) for each in self.questions if each.key in answers}
+        picks = {
+            choice: pick
+            for choice, pick in self.choices.items()
+            if not self.controller.is_for_a_phone(choice)
+            or choice.key in self._picked
+            or choice.key.who in typed_for
+        }
         for question in self.questions:
             if isinstance(question, Roll):
                 picks.update(self.asides(question))
@@ -304,8 +338,28 @@ class Composer(QObject):
             self.offer = self._offer_named(self.offer.name)
         self._update_preview()
 
+    def _follow_proposal(self) -> None:
+        """Make a player's action ready, unless the GM is in the middle of one of his own."""
+        controller = self.controller
+        own_tool = self.offer is not None and "actor" not in self.offer.fixed
+        if not (controller.draft or (own_tool and self._given)):
+            self.act_as(controller.proposal.actor if controller.proposal else None)
+
+    def _take_proposal(self, proposal: Proposal, offer: Offer) -> None:
+        self.offer, self._given, self._picked = offer, dict(proposal.values), {}
+        cards = (self._given.pop(each.name, None) for each in offer.fields if each.follows_cards)
+        named = next(cards, None) or ()
+        targets = [named] if isinstance(named, str) else named
+        present = self.controller.fight.combatants
+        self._select([who for who in targets if who in present], inspect=False)
+        self._update_preview()
+
     def _begin(self, *, inspect: bool) -> None:
-        bar = self.bar
+        bar, proposal = self.bar, self.controller.proposal
+        offer = self._offer_named(proposal.offer) if proposal else None
+        if proposal and offer and proposal.actor == bar.actor:
+            self._take_proposal(proposal, offer)
+            return
         plan = bar.plans[0] if bar.plans and bar.plans_due and bar.plan_first else None
         self.offer = self._offer_named(plan.offer if plan else self.bar.default)
         self._given, self._picked = dict(plan.values) if plan else {}, {}

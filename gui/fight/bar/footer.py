@@ -41,7 +41,9 @@ class Footer:
     def _go_text(self, waiting: bool) -> str:
         composer, words = self._composer, self._words
         offer = None if waiting else composer.offer
-        if any(isinstance(question, Roll) for question in composer.questions):
+        if offer and composer.asks_phones:
+            text = words("phone.bar.ask")
+        elif any(isinstance(question, Roll) for question in composer.questions):
             text = words("bar.roll_and_next" if offer and composer.advancing else "bar.roll")
         else:
             text = words("bar.declare" if offer and offer.declares else "bar.confirm")

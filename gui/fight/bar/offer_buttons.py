@@ -79,6 +79,8 @@ class ActorLine(QWidget):
         if bar.actor and hint and offer and offer.name.startswith("offer.") and not offer.fixed:
             # This offer is a tool of the GM's, and not an action of the combatant.
             hint = say("bar.gm_hint")
+        if composer.proposed:
+            hint = say("phone.bar.proposal")
         self.hint.show_text(self._render(hint))
         while len(self.plans) < len(bar.plans):
             self._add_plan()

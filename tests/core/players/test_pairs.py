@@ -19,7 +19,7 @@ from escarmouche.core.common_rules.actions.offered import full_bar
 from escarmouche.core.common_rules.fates import fate_of
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.events import Changed, Chose, Noted, Rolled
-from escarmouche.core.fight.questions import Answer, Choice
+from escarmouche.core.fight.questions import Answer, Choice, asked_of
 from escarmouche.core.play.engine import Asked, Done, run
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.reports.export import as_text
@@ -32,6 +32,7 @@ from escarmouche.core.words.messages import Refusal, mentions
 from escarmouche.gui.players.model import players_view
 from support.bot import filled, random_command
 from support.house_rules import SAMPLES
+from support.phones import every_page
 from support.scripted import EN, FR
 
 #: Added to every secret text in the second fight of a pair.
@@ -44,11 +45,12 @@ HOUSE_ACTIONS = {*HOUSE_ONLY, "next"}
 
 
 def public_output(history, *, in_words):
-    """The model and the totals, and if asked the JSON, the screen and the report."""
+    """The model, the totals and the phones, and if asked the JSON, the screen and the report."""
     view = PublicView()
     fight, log = view.now(history), list(view.log(history))
     output = [repr(fight), *map(repr, log)]
     output += map(repr, totals_blocks([history], EN, players=True, rounds=None))
+    output += every_page(history)
     for words in (EN, FR) if in_words else ():
         output.append(json.dumps(public_json(fight, log, PlayersReporter(words))))
         output.append(repr(players_view(fight, words)))
@@ -58,10 +60,15 @@ def public_output(history, *, in_words):
     return output
 
 
-def play(game, fight, command, seed, foes_seed=""):
-    """Run a command with dice and choices that depend only on who is asked what."""
+def play(game, fight, command, seed, foes_seed="", stops=None):
+    """Run a command with dice and choices that depend only on who is asked what.
+
+    Each stop for a question is added to `stops`.
+    """
     answers = Answers(Random(), must_ask=lambda question, fight: True)
     while isinstance(result := run(game, fight, command, answers), Asked):
+        if stops is not None:
+            stops.append(result)
         for question in result.questions:
             roller = result.fight.combatants.get(getattr(question, "roller", question.key.who))
             salt = "" if roller and roller.profile.player else foes_seed
@@ -190,6 +197,26 @@ def guessed_command(game, fight, do, who, random):
     return Command(do, args, force=True)
 
 
+def players_questions(stop):
+    players = {who.id for who in stop.fight.everyone if who.profile.player}
+    return [question for question in stop.questions if asked_of(question) in players]
+
+
+def dodge_dice(stops):
+    """A player who chooses his defence is told how many dice he would throw, as at the table."""
+    choices = (q for stop in stops for q in players_questions(stop) if isinstance(q, Choice))
+    labels = (label for choice in choices for label in choice.labels)
+    return [label.args["dice"] for label in labels if label.key == "klaewyss.choice.dodge"]
+
+
+def asked_on_phones(history, stops):
+    """The questions that phones are sent while an action is under way, with its story so far."""
+    for stop in filter(players_questions, stops):
+        for page in map(json.loads, every_page(history, stop)):
+            if page.get("questions"):
+                yield page["questions"], page["story"]
+
+
 def sentences(done):
     return [event.message for event in done.events if isinstance(event, Noted)]
 
@@ -207,11 +234,14 @@ def compare(session, command, secret, random, in_words):
         if isinstance(done := play(game, fight, change, seed), Done):
             second.append(done)
             fight = done.fight
-    first = [play(game, session.fight, command, seed)]
-    second.append(play(game, fight, twin, seed, foes_seed))
+    stops = [], []
+    first = [play(game, session.fight, command, seed, stops=stops[0])]
+    second.append(play(game, fight, twin, seed, foes_seed, stops[1]))
     if not (isinstance(first[-1], Done) and isinstance(second[-1], Done)):
         return None
     if what_happens(game, first[-1]) != what_happens(game, second[-1]):
+        return None
+    if dodge_dice(stops[0]) != dodge_dice(stops[1]):
         return None
     if secret is other_figures and any(
         getattr(event, "part", "") == "turn" or getattr(event, "style", "gm") != "gm"
@@ -220,9 +250,12 @@ def compare(session, command, secret, random, in_words):
     ):
         return None  # The new figures have themselves moved someone, or got him up.
     outputs = []
-    for steps in (first, second):
-        session.commit(steps)
-        outputs.append(public_output(history, in_words=in_words))
+    for steps, own_stops in zip((first, second), stops, strict=True):
+        if steps[:-1]:
+            session.commit(steps[:-1])
+        asked = list(asked_on_phones(history, own_stops))
+        session.commit(steps[-1:])
+        outputs.append([*asked, *public_output(history, in_words=in_words)])
         for _ in steps:
             session.move("undo")
     assert outputs[0] == outputs[1], (command, secret.__name__)

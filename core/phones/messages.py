@@ -1,0 +1,57 @@
+"""What passes between a phone and the window."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+
+from pydantic import Field, StrictInt
+
+from escarmouche.core.dice.expression import DICE_LIMIT
+from escarmouche.core.fight.commands import Command
+from escarmouche.core.fight.offers import Proposal
+from escarmouche.core.fight.questions import Answer, Key
+from escarmouche.core.play.draft import Draft
+from escarmouche.core.validation.models import Model
+
+
+class Visitor(NamedTuple):
+    """A phone that knows the secret. `token` is whatever it sent, and may be no seat's."""
+
+    token: str
+    language: str
+
+
+class Request(Model):
+    """The body of a POST. `id` is that of the question, or of the actions, that it answers."""
+
+    do: Literal["sit", "leave", "dice", "answer", "aside", "act", "drop"]
+    id: str = ""
+    #: The public name of a character, or the name of an offer.
+    name: str = ""
+    #: The faces thrown so far. An answer to a roll that has none lets the app roll.
+    faces: Annotated[tuple[StrictInt, ...], Field(max_length=DICE_LIMIT)] | None = None
+    option: str = ""
+    #: The place of an aside or of a declared action in its list, from 0.
+    number: Annotated[StrictInt, Field(ge=0)] = 0
+    values: dict[str, Any] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Answered:
+    """An answer to one question of an action under way."""
+
+    draft: Draft
+    key: Key
+    answer: Answer
+
+
+#: What the window must do for a phone: give an answer, play a declaration, or ready an action.
+Effect: TypeAlias = Answered | Command | Proposal
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The status and the JSON body of the response. `token` is set when a seat has been taken."""
+
+    status: int = 200
+    body: dict[str, Any] = field(default_factory=dict)
+    token: str = ""

@@ -1,0 +1,161 @@
+"""One seat at one moment: what its player is asked, and what his requests come to."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from escarmouche.core.common_rules.public import SHARED_PUBLIC
+from escarmouche.core.fight.commands import Command
+from escarmouche.core.fight.offers import Proposal
+from escarmouche.core.fight.questions import Answer, Question, Roll, asked_of
+from escarmouche.core.fight.state import AnyCombatant
+from escarmouche.core.history.tree import History
+from escarmouche.core.phones.messages import Answered, Effect, Request
+from escarmouche.core.phones.page import Json, PageWriter, dice_json
+from escarmouche.core.play.draft import Draft
+from escarmouche.core.play.engine import Asked, dry_run
+from escarmouche.core.players.lines import LineReader
+from escarmouche.core.players.offers import PlayerActions
+from escarmouche.core.players.questions import (
+    PublicChoice,
+    PublicThrow,
+    public_question,
+    story_so_far,
+)
+from escarmouche.core.validation.models import new_input
+from escarmouche.core.words.messages import Refusal, Text, say
+
+#: How many lines of an unfinished action are shown above its questions.
+_STORY_LINES = 2
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The window as phones depend on it: the fight at its present, and what is under way."""
+
+    history: History
+    waiting: Sequence[tuple[Draft, Asked]] = ()
+    proposal: Proposal | None = None
+
+
+@dataclass(frozen=True)
+class _Open:
+    """A question that waits for this seat."""
+
+    draft: Draft
+    asked: Asked
+    question: Question
+    shown: PublicChoice | PublicThrow
+
+    @property
+    def identity(self) -> Hashable:
+        """A roll whose dice have changed is another question."""
+        dice = self.shown.sides if isinstance(self.shown, PublicThrow) else ()
+        return self.draft, self.question.key, dice
+
+
+class Seat:
+    def __init__(self, moment: Moment, reader: LineReader, who: AnyCombatant) -> None:
+        self._moment, self._reader, self._who = moment, reader, who
+        history = moment.history
+        self._open = [
+            _Open(draft, asked, question, public_question(history.ruleset, reader, question))
+            for draft, asked in moment.waiting
+            for question in asked.questions
+            if asked_of(question) == who.id and draft.must_ask(question, asked.fight)
+        ]
+        self._actions = PlayerActions(history.ruleset, history.fight, reader, who)
+        # While he owes a roll, he has nothing else to do.
+        self._offered = None if self._open else self._actions.public()
+
+    @property
+    def asked(self) -> list[Hashable]:
+        """List what needs an id: each question, then his actions if he has some."""
+        identities = [each.identity for each in self._open]
+        return [*identities, self._actions_identity] if self._offered else identities
+
+    @property
+    def _actions_identity(self) -> Hashable:
+        """Another player's declaration leaves it as it is, so that all can declare at once."""
+        history, bar = self._moment.history, self._actions.bar
+        fight_began, round_number = history.line[0].time, history.fight.turn.round
+        return fight_began, round_number, self._actions.declaring, bar.budget, len(bar.plans)
+
+    def written(self, writer: PageWriter, ids: dict[Hashable, str]) -> Json:
+        questions = [{"id": ids[q.identity], **writer.question(q.shown)} for q in self._open]
+        story = list(story_so_far(self._reader, self._open[-1].asked)) if self._open else []
+        actions, proposal = None, self._moment.proposal
+        if self._offered:
+            sent: tuple[Text, ...] = ()
+            if proposal and proposal.actor == self._who.id:
+                sent = self._actions.summary(proposal.offer, proposal.values)
+            actions = {"id": ids[self._actions_identity], **writer.actions(self._offered, sent)}
+        story_lines = writer.lines(story[-_STORY_LINES:])
+        return {"questions": questions, "story": story_lines, "actions": actions}
+
+    def dice_after(self, request: Request, ids: dict[Hashable, str]) -> Json:
+        """List the dice of a roll, with those that the faces thrown so far add to it."""
+        roll = self._question(request, ids).question
+        if not isinstance(roll, Roll):
+            raise _unfit()
+        try:
+            return {"dice": dice_json(roll.dice.sides_after(request.faces or ()))}
+        except Refusal:
+            raise _unfit() from None
+
+    def effect(self, request: Request, ids: dict[Hashable, str], random: Random) -> Effect:
+        """Work out what a request asks of the window, or refuse it in words that tell no secret."""
+        if request.do in ("answer", "aside"):
+            return _answered(self._question(request, ids), request, random)
+        if not self._offered or ids[self._actions_identity] != request.id:
+            raise Refusal(say("phone.refused.late"))
+        actions = self._actions
+        if request.do == "drop":
+            if not actions.declaring or request.number >= len(actions.bar.plans):
+                raise _unfit()
+            return actions.bar.plans[request.number].drop
+        values = actions.read(request.name, request.values)
+        if actions.declaring:
+            return self._allowed(actions.declaration(request.name, values))
+        return Proposal(self._who.id, request.name, values)
+
+    def _question(self, request: Request, ids: dict[Hashable, str]) -> _Open:
+        for each in self._open:
+            if ids[each.identity] == request.id:
+                return each
+        raise Refusal(say("phone.refused.late"))
+
+    def _allowed(self, command: Command) -> Command:
+        history = self._moment.history
+        with new_input():
+            result, _ = dry_run(history.ruleset, history.fight, command)
+        if not isinstance(result, Refusal):
+            return command
+        listed = *history.ruleset.public.refusals, *SHARED_PUBLIC.refusals
+        if result.reason.key in listed:
+            raise Refusal(say("phone.refused.because", reason=self._reader.text(result.reason)))
+        raise Refusal(say("phone.refused.incomplete" if result.field else "phone.refused.rules"))
+
+
+def _answered(asked: _Open, request: Request, random: Random) -> Answered:
+    question = asked.question
+    if request.do == "aside":
+        if not isinstance(question, Roll) or request.number >= len(question.asides):
+            raise _unfit()
+        question = question.asides[request.number]
+    if not isinstance(question, Roll):
+        answer = Answer("choice", request.option)
+    elif request.faces is None:
+        answer = question.default(random)
+    else:
+        answer = Answer("faces", request.faces)
+    try:
+        question.accept(answer)
+    except Refusal:
+        # The rule's own refusal quotes the whole formula, which may hold a foe's figure.
+        raise _unfit() from None
+    return Answered(asked.draft, question.key, answer)
+
+
+def _unfit() -> Refusal:
+    return Refusal(say("phone.refused.unfit"))

@@ -1,0 +1,83 @@
+"""What sharing keeps between launches: the secret of the address, the port, and the seats."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from escarmouche.core.storage.folders import data_folder
+from escarmouche.core.validation import strict_json
+from escarmouche.core.validation.disk import exists, file_refusal, set_aside, staged
+from escarmouche.core.validation.files import read_text
+from escarmouche.core.validation.models import Model, validated
+from escarmouche.core.words.messages import Refusal, say
+
+FORMAT_VERSION = 1
+SECRET_LENGTH = 10
+#: Without the letters and digits that look alike, since a player may have to type the address.
+_SECRET_SIGNS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def _new_secret() -> str:
+    return "".join(secrets.choice(_SECRET_SIGNS) for _ in range(SECRET_LENGTH))
+
+
+class Kept(Model):
+    version: int = FORMAT_VERSION
+    secret: str = Field(default_factory=_new_secret, pattern=rf"^[a-z0-9]{{{SECRET_LENGTH},}}$")
+    #: Where the server last listened. A phone can only come back to the same place.
+    address: str = ""
+    port: Annotated[int, Field(ge=0, le=65535)] = 0
+    #: For each seat's token, the name that its character had in his first fight.
+    seats: dict[str, str] = Field(default_factory=dict)
+
+
+class Seats:
+    """The file that holds them. Each change is written before it counts."""
+
+    def __init__(self) -> None:
+        self.path = data_folder() / "sharing.json"
+        #: Where a file that could not be read was put. Players must then scan the code again.
+        self.damaged: Path | None = None
+        self.now = self._read()
+
+    def listen_at(self, address: str, port: int) -> None:
+        self._write(self.now.patched({"address": address, "port": port}))
+
+    def renew_secret(self) -> None:
+        """Change the address, which frees every seat."""
+        self._write(self.now.patched({"secret": _new_secret(), "seats": {}}))
+
+    def take(self, character: str, token: str = "") -> str:
+        """Seat a phone, and return its token. One that already has a seat keeps its token."""
+        token = token if token in self.now.seats else secrets.token_urlsafe(24)
+        self._write(self.now.patched({"seats": {**self.now.seats, token: character}}))
+        return token
+
+    def free(self, token: str) -> None:
+        others = {each: name for each, name in self.now.seats.items() if each != token}
+        self._write(self.now.patched({"seats": others}))
+
+    def _read(self) -> Kept:
+        if not exists(self.path):
+            return Kept()
+        try:
+            data = strict_json.decode(read_text(self.path, 1))
+            version = data.get("version") if isinstance(data, dict) else None
+            if not (isinstance(version, int) and version > FORMAT_VERSION):
+                return validated(Kept, data)
+        except Refusal:
+            self.damaged = set_aside(self.path)
+            return Kept()
+        raise Refusal(say("file.newer"), places=(str(self.path),))
+
+    def _write(self, kept: Kept) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise file_refusal(self.path.parent, error) from None
+        with staged(self.path) as temporary:
+            temporary.chmod(0o600)
+            temporary.write_text(kept.model_dump_json(indent=1), encoding="utf-8")
+        self.now = kept

@@ -1,0 +1,65 @@
+"""The rolls and choices that a rule asks of one player, without the numbers that he must beat."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from escarmouche.core.fight.events import Noted
+from escarmouche.core.fight.offers import Option
+from escarmouche.core.fight.questions import CONDITION_ROLL, Choice, Key, Question
+from escarmouche.core.play.draft import question_label
+from escarmouche.core.play.engine import Asked
+from escarmouche.core.players.lines import LineReader
+from escarmouche.core.players.model import PublicLine
+from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.words.messages import Text, Who, say
+
+
+@dataclass(frozen=True)
+class PublicChoice:
+    label: Text
+    options: tuple[Option, ...]
+    #: For a choice beside a roll, the option that holds unless he picks another.
+    picked: str = ""
+
+
+@dataclass(frozen=True)
+class PublicThrow:
+    """Dice to throw, each as its number of sides. With `grows`, some faces add a die."""
+
+    label: Text
+    sides: tuple[int, ...]
+    grows: bool
+    asides: tuple[PublicChoice, ...]
+
+
+def public_question(
+    ruleset: Ruleset, reader: LineReader, question: Question
+) -> PublicChoice | PublicThrow:
+    if isinstance(question, Choice):
+        return _choice(ruleset, reader, question)
+    dice = question.dice
+    return PublicThrow(
+        _label(ruleset, reader, question.key),
+        dice.sides_after(()),
+        any(pool.explodes or pool.reroll for pool in dice.pools),
+        tuple(_choice(ruleset, reader, each) for each in question.asides),
+    )
+
+
+def story_so_far(reader: LineReader, asked: Asked) -> Iterator[PublicLine]:
+    """Tell what an unfinished action has done so far."""
+    notes = (event for event in asked.events if isinstance(event, Noted))
+    return filter(None, map(reader.read, notes))
+
+
+def _choice(ruleset: Ruleset, reader: LineReader, choice: Choice) -> PublicChoice:
+    options = tuple(Option(each, reader.text(choice.label_of(each))) for each in choice.options)
+    picked = (choice.preset or choice.options[0]) if choice.aside else ""
+    return PublicChoice(_label(ruleset, reader, choice.key), options, picked)
+
+
+def _label(ruleset: Ruleset, reader: LineReader, key: Key) -> Text:
+    if key.what.startswith(CONDITION_ROLL):
+        # The condition may be a secret one.
+        return reader.text(say("question.amount", who=Who(key.who)))
+    return reader.text(question_label(ruleset, key))

@@ -1,0 +1,51 @@
+"""Where the round stands, as the players see it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from escarmouche.core.common_rules import turns
+from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.history.tree import History
+from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.words.messages import Text
+
+
+@dataclass(frozen=True)
+class SeenTurn:
+    """The turn among those who are in sight, by id."""
+
+    order: tuple[str, ...]
+    phase: Text | None = None
+    acting: tuple[str, ...] = ()
+    waiting: tuple[str, ...] = ()
+
+
+def seen_turn(history: History, position: int, present: Collection[str]) -> SeenTurn:
+    """Find who acts and who waits. Through an unseen one's turn, they stay as they were before."""
+    ruleset = history.ruleset
+    while True:
+        fight = history.state_at(position)
+        order, phase = _order(ruleset, fight, present), ruleset.display.phases.get(fight.turn.phase)
+        holders = [fight.turn.active] if fight.turn.active else fight.turn.group
+        if not holders:
+            # Telling who is next would give the foes' declarations away.
+            return SeenTurn(order, phase)
+        able = {w.id for w in turns.waiting(fight) if not (w.status.out or fight.is_surprised(w))}
+        waiting = tuple(who for who in order if who in able and who not in holders)
+        if acting := tuple(who for who in holders if who in present):
+            return SeenTurn(order, phase, acting, waiting)
+        while not any(getattr(e, "part", "") == "turn" for e in history.line[position].events):
+            position -= 1
+        if history.line[position].round_begun:
+            return SeenTurn(order, phase, waiting[:1], waiting[1:])
+        position -= 1
+
+
+def _order(ruleset: Ruleset, fight: AnyFight, present: Collection[str]) -> tuple[str, ...]:
+    """List them in the order of play. Those who have no place in it come last."""
+    declaring = ruleset.public.declaring
+    if declaring and declaring.reorders and fight.turn.phase == declaring.phase:
+        return tuple(present)
+    placed = set(fight.turn.order).intersection(present)
+    rows = (row.who for row in ruleset.display.order(fight) if row.who and row.who in placed)
+    return tuple(dict.fromkeys((*rows, *present)))

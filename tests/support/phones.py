@@ -1,0 +1,77 @@
+"""Phones at a table, without a network."""
+
+import json
+from itertools import count
+from random import Random
+
+from escarmouche.core.fight.commands import Command
+from escarmouche.core.fight.offers import Proposal
+from escarmouche.core.phones.messages import Answered, Visitor
+from escarmouche.core.phones.room import Room
+from escarmouche.core.phones.seat import Moment
+from escarmouche.core.phones.seats import Seats
+from escarmouche.core.play.draft import Draft
+
+
+def new_room():
+    """Make a room whose ids are counted, so that two rooms can be compared."""
+    return Room(Seats(), Random(1), map(str, count()).__next__)
+
+
+class Phone:
+    """One player's phone. It sends what the page would, to a room that follows a controller."""
+
+    def __init__(self, room, controller, language="en", token=""):
+        self.room, self.controller = room, controller
+        self.visitor = Visitor(token, language)
+
+    def _follow(self):
+        controller = self.controller
+        history = controller.session.history.played
+        self.room.show(Moment(history, controller.waiting(), controller.proposal))
+
+    @property
+    def page(self):
+        self._follow()
+        return json.loads(self.room.page(self.visitor))
+
+    def send(self, do, **fields):
+        self._follow()
+        reply, effect = self.room.handle(self.visitor, json.dumps({"do": do, **fields}))
+        self.visitor = self.visitor._replace(token=reply.token or self.visitor.token)
+        if isinstance(effect, Answered):
+            self.controller.answer_draft(effect.draft, {effect.key: effect.answer})
+        elif isinstance(effect, Proposal):
+            self.controller.propose(effect)
+        elif effect:
+            self.controller.attempt(effect)
+        return reply
+
+    def sit(self, name):
+        assert self.send("sit", name=name).status == 200
+        self.controller.on_phones |= self.room.characters_of([self.visitor])
+        return self
+
+    def answer(self, **fields):
+        return self.send("answer", id=self.page["questions"][0]["id"], **fields)
+
+    def act(self, offer, /, **values):
+        return self.send("act", id=self.page["actions"]["id"], name=offer, values=values)
+
+    def handle_of(self, name):
+        return next(row["handle"] for row in self.page["order"] if row["name"] == name)
+
+
+class _SeatsInMemory(Seats):
+    def _write(self, kept):
+        self.now = kept
+
+
+def every_page(history, asked=None, language="en"):
+    """What each player's phone is sent, and one that has no seat. `asked` is an open question."""
+    players = [who for who in history.fight.combatants.values() if who.profile.player]
+    seats = _SeatsInMemory()
+    tokens = [seats.take(who.profile.first_name or who.name) for who in players]
+    room = Room(seats, Random(1), map(str, count()).__next__)
+    room.show(Moment(history, [(Draft(Command("next"), Random(1)), asked)] if asked else []))
+    return [room.page(Visitor(token, language)) for token in ("", *tokens)]
