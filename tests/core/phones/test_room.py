@@ -17,7 +17,7 @@ from escarmouche.gui.controller import Controller
 from support.phones import Phone, new_room
 from support.scripted import fighter
 
-KLAEWYSS = {"max_hp": 20, "weapons": ["axe 1D4"]}
+KLAEWYSS = {"max_hp": 20, "dexterity": 5, "weapons": ["axe 1D4"]}
 GUN = {"name": "gun", "kind": "firearm", "skill": 7, "range": 20}
 
 
