@@ -41,7 +41,8 @@ class PageWriter:
         by_handle = {who.handle: who for who in fight.combatants}
         return {
             "round": words(key, round=fight.round),
-            "phase": self._word(fight.phase or ""),
+            "phase": "" if fight.ended else self._word(fight.phase or ""),
+            "over": fight.ended,
             "order": [self._row(fight, by_handle[handle]) for handle in fight.order],
             "log": self.lines(log),
         }

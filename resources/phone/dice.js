@@ -1,0 +1,160 @@
+// A roll: the dice that he has tapped in so far, and the faces of the one that comes next.
+
+import { figure, hint } from "./controls.js";
+import { button, h } from "./draw.js";
+import { say } from "./words.js";
+
+const MOST_FACES = 20;
+// The cells of a 3 × 3 grid that hold a pip, for each face of a d6.
+const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
+
+/** The faces that he has given for one roll. */
+export class Throw {
+  constructor(question, phone) {
+    this.question = question;
+    this.phone = phone;
+    this.dice = question.dice;
+    this.faces = [];
+    this.correcting = null;
+    this.digits = "";
+    // Set while the window has not said which dice the faces add.
+    this.unchecked = false;
+    this.steps = Promise.resolve();
+  }
+
+  /** The die that the next tap is for. When all are given, a tap corrects the last. */
+  get place() {
+    return this.correcting ?? Math.min(this.faces.length, this.dice.length - 1);
+  }
+
+  get complete() {
+    return this.faces.length === this.dice.length && !this.digits;
+  }
+
+  /** Run a tap after those before it, since one face may change which dice follow. */
+  inTurn(step) {
+    this.steps = this.steps.then(step).then(this.phone.redraw);
+  }
+
+  select(place) {
+    this.correcting = place < this.faces.length ? place : null;
+    this.digits = "";
+  }
+
+  async give(face) {
+    const place = this.place;
+    this.faces[place] = face;
+    this.select(this.faces.length);
+    this.unchecked = this.question.grows;
+    this.phone.redraw();
+    await this.check(place + 1);
+  }
+
+  /** Ask which dice the first faces add. Later faces are kept as long as their dice are the same. */
+  async check(count = this.faces.length) {
+    while (this.unchecked) {
+      const faces = this.faces.slice(0, count);
+      const reply = await this.phone.ask({ do: "dice", id: this.question.id, faces });
+      if (!reply.ok) return;
+      const sameDie = reply.dice[count]?.high === this.dice[count]?.high;
+      if (count < this.faces.length && sameDie) {
+        count += 1;
+      } else {
+        this.dice = reply.dice;
+        this.faces = faces;
+        this.unchecked = false;
+      }
+    }
+  }
+
+  async type(digit) {
+    const { high } = this.dice[this.place];
+    const digits = this.digits + digit;
+    if (Number(digits) > high) return;
+    this.digits = digits;
+    // Percentile dice read 07 for seven, and 00 for a hundred.
+    const padded = digits.startsWith("0") && digits.length === String(high - 1).length;
+    if (padded || Number(digits) * 10 > high) await this.enter();
+  }
+
+  async enter() {
+    const { high } = this.dice[this.place];
+    const face = this.digits === "00" && high === 100 ? high : Number(this.digits);
+    this.digits = "";
+    if (face > 0) await this.give(face);
+  }
+
+  async send() {
+    await this.check();
+    if (!this.complete || this.unchecked) return;
+    await this.phone.send({ do: "answer", id: this.question.id, faces: this.faces });
+  }
+}
+
+export function diceEntry(roll) {
+  const die = roll.dice[roll.place];
+  if (!die) return false;
+  const values = { number: roll.place + 1, count: roll.dice.length, die: dieName(die) };
+  const guide = roll.complete && roll.correcting === null ? "correct" : "tap_face";
+  return [
+    h("div.tray", {}, roll.dice.map((each, place) => slot(roll, each, place))),
+    h("div.guide", { "aria-live": "polite" }, hint(say(guide, values))),
+    die.high > MOST_FACES ? keypad(roll) : facePad(roll, die),
+  ];
+}
+
+function slot(roll, die, place) {
+  const face = roll.faces[place];
+  const isCurrent = place === roll.place;
+  const typing = isCurrent && roll.digits;
+  const given = face !== undefined;
+  return button(
+    "slot",
+    {
+      class: (given || typing) && "die",
+      "aria-label": say("die", { number: place + 1, face: given ? figure(face) : dieName(die) }),
+      "aria-current": isCurrent,
+      disabled: place > roll.faces.length,
+      onclick: () => roll.inTurn(() => roll.select(place)),
+    },
+    typing || (given ? drawnFace(die, face) : dieName(die)),
+  );
+}
+
+function facePad(roll, die) {
+  const faces = Array.from({ length: die.high - die.low + 1 }, (_, index) => die.low + index);
+  const columns = [5, 3, 4].find((each) => faces.length % each === 0 && faces.length <= each * each);
+  const face = (value) =>
+    button(
+      "die",
+      { "aria-label": figure(value), onclick: () => roll.inTurn(() => roll.give(value)) },
+      drawnFace(die, value),
+    );
+  return pad(`columns-${columns ?? 4}`, faces.map(face));
+}
+
+function keypad(roll) {
+  const digit = (text) => button("die", { onclick: () => roll.inTurn(() => roll.type(text)) }, text);
+  const erase = () => (roll.digits = roll.digits.slice(0, -1));
+  return pad("keypad", [
+    ...[..."123456789"].map(digit),
+    button("plain", { onclick: () => roll.inTurn(erase) }, say("erase")),
+    digit("0"),
+    button("plain", { onclick: () => roll.inTurn(() => roll.enter()) }, say("enter")),
+  ]);
+}
+
+function pad(layout, keys) {
+  return h("div.pad", { class: layout, role: "group", "aria-label": say("faces") }, keys);
+}
+
+function dieName(die) {
+  return die.low < 0 ? "dF" : `d${die.high}`;
+}
+
+function drawnFace(die, face) {
+  if (die.low < 0) return ["−", "0", "+"][face + 1];
+  if (die.high !== 6) return String(face);
+  const cells = [..."012345678"].map((cell) => h("i", { class: PIPS[face - 1].includes(cell) && "pip" }));
+  return h("span.pips", {}, cells);
+}

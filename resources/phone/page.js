@@ -1,0 +1,147 @@
+// The phone's page. It knows no game: it draws the last page that the window sent.
+
+import { actionPanel, closeActions } from "./actions.js";
+import { button, draw, h } from "./draw.js";
+import { connect, listen, post } from "./link.js";
+import { questionPanel } from "./questions.js";
+import { leavePanel, pickPanel, renewedPanel, waitingPanel } from "./seat.js";
+import { heading, latestLine, numberLines, table } from "./table.js";
+import { say } from "./words.js";
+
+const NOTICE_TIME = 6_000;
+const part = (id) => document.getElementById(id);
+
+let page = null;
+// "lost" or "renewed" while no page can come.
+let trouble = null;
+let sending = false;
+let leaving = false;
+let freed = false;
+let folded = false;
+let shown = null;
+let noticeTimer = null;
+
+/** What the panels can do. */
+const phone = {
+  redraw,
+
+  /** Send a request, and show why if it is refused. */
+  async ask(request) {
+    const reply = await post(request);
+    notify(reply.ok ? "" : reply.message);
+    return reply;
+  },
+
+  /** Send an answer, and tell whether it was taken. A second tap meanwhile sends nothing. */
+  async send(request) {
+    if (sending) return false;
+    sending = true;
+    redraw();
+    const { ok } = await phone.ask(request);
+    sending = false;
+    redraw();
+    return ok;
+  },
+
+  /** Take or leave a seat. The stream is opened again, since it goes by the seat's cookie. */
+  async move(request) {
+    if (await phone.send(request)) connect();
+  },
+};
+
+function onPage(next) {
+  if (next.seated) freed = false;
+  else if (page?.seated) freed = !leaving;
+  if (!next.card) leaving = false;
+  if (!next.actions && !next.questions?.length) closeActions();
+  if (next.log) next.log = numberLines(next.log, page?.log ?? []);
+  // A question must not wait behind the offer to change character.
+  if (next.questions?.length && !page?.questions?.length) leaving = false;
+  page = next;
+  trouble = null;
+  redraw();
+}
+
+function onTrouble(kind) {
+  // Each attempt to come back begins with a lost stream, which says nothing new.
+  if (trouble !== "renewed") trouble = kind;
+  redraw();
+}
+
+function currentPanel() {
+  if (trouble === "renewed") return renewedPanel();
+  if (!page.card) return pickPanel(page, phone, freed);
+  if (leaving) return leavePanel(page.card, phone, toggleLeaving);
+  if (page.questions.length > 0) return questionPanel(page, phone);
+  return page.actions ? actionPanel(page, phone) : waitingPanel(page);
+}
+
+function toggleLeaving() {
+  leaving = !leaving;
+  redraw();
+}
+
+function redraw() {
+  if (!page) return;
+  const visible = trouble === "renewed" ? {} : page;
+  const change = { "aria-label": say("change"), onclick: toggleLeaving };
+  draw(part("top"), heading(visible), visible.card && button("seat", change, h("span", {}, visible.card.name)));
+  draw(part("link"), trouble === "lost" && h("p", {}, say("lost")));
+  keepingPlace(part("table"), () => draw(part("table"), table(visible)));
+  const panel = currentPanel();
+  drawPanel(panel);
+  announce(panel);
+  shown = panel;
+}
+
+function drawPanel({ key, title, beside, calls, body, foot }) {
+  const dock = part("dock");
+  const isNew = key !== shown?.key;
+  const hadFocus = dock.contains(document.activeElement);
+  if (isNew) folded = false;
+  const fold = () => {
+    folded = !folded;
+    redraw();
+  };
+  const foldButton = button("fold", { "aria-label": say("fold"), "aria-expanded": !folded, onclick: fold });
+  draw(
+    dock,
+    h(
+      "section.panel",
+      { key, class: [calls && "calls", folded && "folded"].filter(Boolean).join(" "), "aria-busy": sending },
+      h("div.head", {}, h("h2", { tabindex: -1 }, title), beside, body && page.order && trouble !== "renewed" && foldButton),
+      body && h("div.body", {}, body),
+      foot && h("div.foot", {}, foot),
+    ),
+  );
+  if (hadFocus && !dock.contains(document.activeElement)) dock.querySelector("h2").focus();
+}
+
+/** Make it plain that the table waits for him, even if he is not looking. */
+function announce({ title, calls }) {
+  const name = page.card ? `${page.card.name} · Escarmouche` : "Escarmouche";
+  document.title = calls ? `● ${title}` : name;
+  const latest = latestLine(page);
+  draw(part("spoken"), latest && h("p", { key: latest.number }, latest.text), h("p", { key: title }, title));
+  // A browser refuses to vibrate until the page has been touched.
+  const mayVibrate = navigator.userActivation?.hasBeenActive ?? true;
+  if (calls && !shown?.calls && mayVibrate) navigator.vibrate?.([120, 60, 120]);
+}
+
+/** Keep the line that he is reading where it is. Safari does not do so by itself. */
+function keepingPlace(view, change) {
+  const top = (element) => element.getBoundingClientRect().top;
+  const marks = view.scrollTop > 0 ? [...view.querySelectorAll(".order, .log .line")] : [];
+  const mark = marks.find((each) => each.getBoundingClientRect().bottom > top(view));
+  const before = mark && top(mark);
+  change();
+  if (mark?.isConnected && top(mark) !== before) view.scrollTop += top(mark) - before;
+}
+
+function notify(message) {
+  clearTimeout(noticeTimer);
+  draw(part("notice"), message && h("p", {}, message));
+  if (message) noticeTimer = setTimeout(() => notify(""), NOTICE_TIME);
+}
+
+listen(onPage, onTrouble);
