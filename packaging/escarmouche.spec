@@ -9,6 +9,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from escarmouche import __version__
 
 extras = Path(os.environ["ESCARMOUCHE_EXTRAS"])
+# The phones' server speaks plain HTTP, and aiohttp runs without ssl.
 UNUSED_MODULES = """PySide6.QtNetwork PySide6.QtDBus PySide6.QtOpenGL PySide6.QtTest ssl _ssl _hashlib bz2 _bz2
     lzma _lzma readline curses tkinter unittest pydoc setuptools pkg_resources mypy hypothesis rich
     pydantic.mypy pydantic.v1""".split()

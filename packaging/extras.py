@@ -1,5 +1,6 @@
 """Writes the icons and gathers the licences of a build. It runs in the build's environment."""
 
+import re
 import shutil
 import struct
 import sys
@@ -46,8 +47,11 @@ def icns() -> bytes:
 def gather_licences(name: str, folder: Path) -> None:
     """Copy the licences of a distribution, and of all that it needs to run."""
     distribution = metadata.distribution(name)
+    # The Apache licence asks that a NOTICE file be passed on too.
     files = [
-        f for f in distribution.files or () if "LICEN" in f.name.upper() and ".dist-info" in str(f)
+        f
+        for f in distribution.files or ()
+        if ".dist-info" in str(f) and re.search("LICEN|NOTICE", f.name.upper())
     ]
     # Qt's wheels hold only its commercial licence. The LGPL is in our own resources.
     if texts := [f.read_text(encoding="utf-8") for f in files if "Commercial" not in f.name]:

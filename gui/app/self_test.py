@@ -23,6 +23,7 @@ from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import file_refusal
 from escarmouche.core.words.catalogue import LANGUAGES, Catalogue
 from escarmouche.gui.app.application import application
+from escarmouche.gui.app.self_test_phones import phone_checks
 from escarmouche.gui.export.exporting import export_fight
 from escarmouche.gui.fight.fight_view import FightView
 from escarmouche.gui.system.portraits import picture_of, portrait_from
@@ -84,6 +85,7 @@ def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> C
     yield "portrait", not picture_of(portrait_from(folder / "window.png")).isNull()
     export_fight([session.history], window.context.look.words, folder / "log.pdf")
     yield "log.pdf", b"/FontFile" in (folder / "log.pdf").read_bytes()
+    yield from phone_checks(session.history)
     # chardet tells these two apart with data files, which a frozen build could lack.
     text = "Le maître d’armes a été blessé à l’épée.".encode("cp1252")
     found = chardet.detect(text, include_encodings=["cp1252", "mac-roman"])
