@@ -1,7 +1,8 @@
 """Stands between the widgets and the core. Mouse, keys and menus all send commands through it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -18,6 +19,7 @@ from escarmouche.core.history.tree import History
 from escarmouche.core.library.campaigns import Campaign, campaign_of
 from escarmouche.core.play.draft import Draft, SavedDraft, at_the_table
 from escarmouche.core.play.engine import Asked, Done
+from escarmouche.core.play.open_drafts import OpenDrafts
 from escarmouche.core.storage.fight_file import ChangedElsewhere, Missing, Replaced, SaveFailed
 from escarmouche.core.storage.session import Session
 from escarmouche.core.validation.models import new_input
@@ -41,6 +43,8 @@ class Controller(QObject):
     undid_after_amendment = Signal()
     #: A player has asked for an action from his phone, or the GM has set it aside.
     proposed = Signal()
+    #: `on_phones` has changed.
+    phones_changed = Signal()
     _written_apart = Signal(object)
     #: Another file has taken the place of the fight's, at this path. Play goes on in a copy.
     replaced = Signal(Path)
@@ -54,8 +58,6 @@ class Controller(QObject):
         self.selection: tuple[str, ...] = ()
         #: Whose wounds are shown.
         self.inspected: str | None = None
-        #: What the newest draft waits for.
-        self.asked: Asked | None = None
         #: The command that the last change of the fight carried out; None after undo or redo.
         self.last_done: Command | None = None
         #: Why the last attempt to save failed, if it did.
@@ -64,8 +66,9 @@ class Controller(QObject):
         self.on_phones: frozenset[str] = frozenset()
         #: What the player whose turn it is has asked to do, until it is played.
         self.proposal: Proposal | None = None
-        # A correction made under an open draft may ask its own question, hence a stack.
-        self._drafts: list[Draft] = []
+        #: Whether the change being signalled comes from a phone. It must not disturb the GM.
+        self.by_phone = False
+        self.drafts = OpenDrafts(self.ruleset)
         # Repeats the save that failed, once the fight has been moved to a copy.
         self._retry_save: Callable[[], object] | None = None
         #: Whether another thread is saving an amendment. `changed` is emitted when it has ended.
@@ -96,7 +99,11 @@ class Controller(QObject):
 
     @property
     def draft(self) -> Draft | None:
-        return self._drafts[-1] if self._drafts else None
+        return self.drafts.newest
+
+    @property
+    def asked(self) -> Asked | None:
+        return self.drafts.asked
 
     def render(self, words: Catalogue, text: Text) -> str:
         """Put a text into words, with the names that the combatants have now."""
@@ -110,8 +117,10 @@ class Controller(QObject):
             result = draft.run(self.ruleset, self.fight)
         if isinstance(result, Refusal):
             raise result
-        if isinstance(result, Asked):
-            self._drafts.append(draft)
+        if isinstance(result, Asked) and self.by_phone:
+            self.drafts.add_players(draft, self.fight)
+        elif isinstance(result, Asked):
+            self.drafts.stack.append(draft)
         else:
             self._save(result, command)
         self._run_drafts()
@@ -125,22 +134,22 @@ class Controller(QObject):
 
     def answer(self, answers: Mapping[Key, Answer], *, automatic: bool = False) -> None:
         """Answer the open questions. With `automatic`, the app answers all later ones."""
-        self._drafts[-1].automatic = automatic
-        self._drafts[-1].answer(answers)
+        self.drafts.stack[-1].automatic = automatic
+        self.drafts.stack[-1].answer(answers)
         self._run_drafts()
 
     def waiting(self) -> list[tuple[Draft, Asked]]:
-        """List every action under way with its questions, including those under the newest."""
-        results = [(draft, draft.run(self.ruleset, self.fight)) for draft in self._drafts[:-1]]
-        if self.draft and self.asked:
-            results.append((self.draft, self.asked))
-        return [(draft, result) for draft, result in results if isinstance(result, Asked)]
+        """List every action under way at the present, with its questions."""
+        return [] if self.session.history.looking else self.drafts.waiting(self.fight)
 
     def answer_draft(self, draft: Draft, answers: Mapping[Key, Answer]) -> None:
-        """Answer one of the actions under way, which becomes the newest."""
-        self._drafts.remove(draft)
-        self._drafts.append(draft)
-        self.answer(answers)
+        """Answer any action under way. The one that the bar shows stays there."""
+        draft.answer(answers)
+        result = None if draft is self.draft else draft.run(self.ruleset, self.fight)
+        if isinstance(result, Done):
+            self.drafts.remove(draft)
+            self._save(result, draft.command)
+        self._run_drafts()
 
     def is_for_a_phone(self, question: Question) -> bool:
         """Say whether a player's phone would be asked this. None is, while the past is shown."""
@@ -151,12 +160,32 @@ class Controller(QObject):
         self.proposal = proposal
         self.proposed.emit()
 
+    def set_on_phones(self, characters: frozenset[str]) -> None:
+        if characters != self.on_phones:
+            self.on_phones = characters
+            with self.for_a_phone():
+                self.phones_changed.emit()
+
+    @contextmanager
+    def for_a_phone(self) -> Iterator[None]:
+        """Mark what is done in the block as a player's doing."""
+        before, self.by_phone = self.by_phone, True
+        try:
+            yield
+        finally:
+            self.by_phone = before
+
+    def take_over(self) -> None:
+        """Bring the actions that players have begun on their phones to the GM's bar."""
+        self.drafts.take_over()
+        self._run_drafts()
+
     def drop_draft(self) -> None:
-        del self._drafts[-1:]
+        del self.drafts.stack[-1:]
         self._run_drafts()
 
     def saved_drafts(self) -> tuple[SavedDraft, ...]:
-        return tuple(draft.saved() for draft in self._drafts)
+        return tuple(draft.saved() for draft in self.drafts.stack)
 
     def resume(self, position: int, saved: Sequence[SavedDraft]) -> bool:
         """Reopen drafts at a position, and say whether they still wait for an answer.
@@ -171,7 +200,7 @@ class Controller(QObject):
         if drafts and not isinstance(drafts[-1].run(self.ruleset, fight), Asked):
             return False
         history.look_at(position)
-        self._drafts = drafts
+        self.drafts.stack = drafts
         self._run_drafts()
         return True
 
@@ -191,7 +220,7 @@ class Controller(QObject):
             return
         if self.draft and move == "undo":
             if not self.draft.take_back():
-                self._drafts.pop()
+                self.drafts.stack.pop()
             self._run_drafts()
         else:
             history = self.session.history
@@ -212,7 +241,7 @@ class Controller(QObject):
 
     def look_at(self, position: int) -> None:
         """Show another moment. Nothing is saved unless the GM acts from there."""
-        self._drafts.clear()
+        self.drafts.stack.clear()
         self.last_done = None
         self.session.history.look_at(position)
         self._run_drafts()
@@ -260,7 +289,7 @@ class Controller(QObject):
             self._report(new_failure)
         else:
             if self.session.history is not history:
-                self._drafts.clear()
+                self.drafts.stack.clear()
                 self.last_done = self._retry_save = self.failure = None
             elif isinstance(failure, Missing) and not self._retry_save:
                 self.failure = None  # The file is back.
@@ -294,7 +323,7 @@ class Controller(QObject):
         return self.session.holds_text(name) or library_holds_text(name)
 
     def _change_history(self, change: Callable[[], object]) -> bool:
-        self._drafts.clear()
+        self.drafts.stack.clear()
         self.last_done = self._retry_save = self.proposal = None
         try:
             self._write(change)
@@ -326,17 +355,19 @@ class Controller(QObject):
 
     def _run_drafts(self) -> None:
         """Run the open drafts against the fight as it now is, then tell the widgets."""
-        self.asked = None
+        self.drafts.asked = None
         refused = []
-        while self._drafts and self.asked is None:
-            result = self._drafts[-1].run(self.ruleset, self.fight)
+        while self.drafts.stack and self.asked is None:
+            result = self.drafts.stack[-1].run(self.ruleset, self.fight)
             if isinstance(result, Asked):
-                self.asked = result
+                self.drafts.asked = result
             elif isinstance(result, Refusal):
-                refused.append((result, self._drafts.pop().command))
+                refused.append((result, self.drafts.stack.pop().command))
             else:
-                self._save(result, self._drafts.pop().command)
-        if self.proposal and self.proposal.actor != self.session.history.played.fight.turn.active:
+                self._save(result, self.drafts.stack.pop().command)
+        played = self.session.history.played.fight
+        self.drafts.drop_outdated(played)
+        if self.proposal and self.proposal.actor != played.turn.active:
             self.proposal = None
         present = self.fight.combatants
         self.selection = tuple(who for who in self.selection if who in present)
@@ -364,7 +395,7 @@ class Controller(QObject):
     def _report(self, failure: Refusal) -> None:
         self.failure = None if isinstance(failure, ChangedElsewhere) else failure
         if not self.failure:
-            self._drafts.clear()
+            self.drafts.stack.clear()
             self.last_done = self._retry_save = None
             try:
                 self.session.catch_up()

@@ -98,6 +98,11 @@ def _export(options: argparse.Namespace, words: Catalogue) -> None:
 def _open_window(options: argparse.Namespace, words: Catalogue) -> int:
     from escarmouche.gui.system import platform_check
 
+    place = None
+    if isinstance(options.share, str):
+        from escarmouche.core.phones.addresses import read_address
+
+        place = read_address(options.share)
     if options.self_test:
         platform_check.prepare(display="optional")
         from escarmouche.gui.app.self_test import self_test
@@ -108,7 +113,7 @@ def _open_window(options: argparse.Namespace, words: Catalogue) -> int:
     gc.disable()
     from escarmouche.gui.app.application import run
 
-    return run(options.fight, options.lang)
+    return run(options.fight, options.lang, share=options.share is not None, place=place)
 
 
 def _chosen_language(arguments: list[str]) -> str | None:
@@ -136,7 +141,7 @@ def _parse(arguments: list[str], words: Catalogue) -> argparse.Namespace:
     commands = "".join(f"\n  {name:<10}{words(f'cli.{name}')}" for name in COMMANDS)
     parser = argparse.ArgumentParser(
         "escarmouche",
-        usage="%(prog)s [FIGHT]\n       %(prog)s COMMAND ...",
+        usage="%(prog)s [FIGHT] [--share [ADDRESS:PORT]]\n       %(prog)s COMMAND ...",
         description=words("cli.description").replace(". ", ".\n"),
         epilog=f"{words('cli.commands')}:{commands}",
         parents=[common],
@@ -146,6 +151,9 @@ def _parse(arguments: list[str], words: Catalogue) -> argparse.Namespace:
     parser.add_argument("fight", metavar="FIGHT", nargs="?", type=Path, help=argparse.SUPPRESS)
     version = f"escarmouche {__version__}"
     parser.add_argument("--version", action="version", version=version, help=words("cli.version"))
+    parser.add_argument(
+        "--share", metavar="ADDRESS:PORT", nargs="?", const=True, help=words("share.option")
+    )
     parser.add_argument("--self-test", metavar="DIR", type=Path, help=words("cli.self_test"))
     return parser.parse_args(arguments, argparse.Namespace(command=None))
 

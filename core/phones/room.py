@@ -109,6 +109,10 @@ class Room:
             reason = refusal.reason if own else say("phone.refused.busy")
             return Reply(HTTPStatus.CONFLICT, {"message": words.render(reason)}), None
 
+    def busy_reply(self, visitor: Visitor) -> Reply:
+        """Make the reply for an effect that the window could not carry out."""
+        return Reply(HTTPStatus.CONFLICT, {"message": self._words(visitor)("phone.refused.busy")})
+
     def _move(self, token: str, request: Request) -> Reply:
         if request.do == "leave":
             if token in self.seats.now.seats:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from escarmouche.core.storage.error_log import log_error
+from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.look.look import ICONS
 from escarmouche.gui.window.main_window import MainWindow
 
@@ -48,11 +49,25 @@ def report_errors_in(window: MainWindow) -> None:
     sys.excepthook = hook
 
 
-def run(fight: Path | None, language: str | None) -> int:
+def run(
+    fight: Path | None,
+    language: str | None,
+    *,
+    share: bool = False,
+    place: tuple[str, int] | None = None,
+) -> int:
+    """Show the window until it closes. With `share`, print the address that phones can join."""
     app = application()
     # Every step is already saved, so Ctrl+C in a terminal may end the process at once.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow(fight, language)
+    if share:
+        try:
+            print(window.share.start(place), flush=True)
+        except Refusal:
+            window.close()
+            raise
+    window.share.offer_again()
     report_errors_in(window)
     app.file_opened.connect(window.documents.open_path)
     window.show()

@@ -85,6 +85,9 @@ class Header(QWidget):
         }
         self.players = Button(look, words("header.players"), icon="screen")
         self.players.explain(words("command.players"))
+        self.phones = Button(look, icon="phone")
+        self.phones.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.phones.hide()
         self.export = MenuButton(look, words("header.export"), exports)
         self.export.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.moves["undo"].setMaximumWidth(px(340))
@@ -93,9 +96,8 @@ class Header(QWidget):
             label.setMaximumWidth(px(300))
         names = column(None, self.title, self.saved, gap=0)
         order = (self.moves[move] for move in ("undo_round", "undo", "redo", "redo_round"))
-        line = row(
-            look, names, self.round, self.phases, None, *order, self.players, self.export, gap=5
-        )
+        outputs = self.phones, self.players, self.export
+        line = row(look, names, self.round, self.phases, None, *order, *outputs, gap=5)
         line.insertSpacing(2, px(8))
         line.insertSpacing(1, px(6))
         line.setContentsMargins(px(14), px(3), px(8), px(5))
@@ -104,6 +106,15 @@ class Header(QWidget):
         self.setAutoFillBackground(True)
         controller.changed.connect(self.refresh)
         self.refresh()
+
+    def show_phones(self, count: int | None) -> None:
+        """Show how many phones are connected, or with None, that sharing is off."""
+        self.phones.setVisible(count is not None)
+        if count is not None and str(count) != self.phones.label:
+            text = self._look.words("share.header", count=count)
+            self.phones.present(str(count), kind="chosen")
+            self.phones.setToolTip(tooltip(text))
+            self.phones.setAccessibleName(text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

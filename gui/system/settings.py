@@ -51,6 +51,8 @@ class Settings(Model):
     last_fight: str | None = None
     #: The copy made on quitting of a fight whose file had gone. The next launch tells of it.
     kept_on_quit: str | None = None
+    #: Whether sharing with phones was on at the end. The next launch offers it again.
+    was_sharing: bool = False
     export_folder: str | None = None
     report: ReportChoices = ReportChoices()
 

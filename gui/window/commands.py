@@ -18,6 +18,7 @@ from escarmouche.gui.fight.fight_view import FightView
 from escarmouche.gui.fight.history.actions import HistoryActions
 from escarmouche.gui.fight.roster import band_of
 from escarmouche.gui.library.actions import LibraryActions
+from escarmouche.gui.share.actions import ShareActions
 from escarmouche.gui.window.documents import Documents
 from escarmouche.gui.window.view_actions import ViewActions
 
@@ -298,6 +299,7 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
             ("F5",),
             checked=ViewActions.shows_players,
         ),
+        _of(ShareActions, "share", ShareActions.show, "F4"),
         None,
         WindowCommand(
             "odds",

@@ -25,6 +25,7 @@ from escarmouche.gui.fight.fight_view import FightView
 from escarmouche.gui.library.actions import LibraryActions
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.look.appearance import SMALLEST, apply_settings
+from escarmouche.gui.share.actions import ShareActions
 from escarmouche.gui.system.settings import SettingsFile
 from escarmouche.gui.widgets.context import Context
 from escarmouche.gui.widgets.notice import Notice
@@ -65,6 +66,7 @@ class MainWindow(QMainWindow):
         #: Whether the GM has been told that closing the fight would lose its only copy.
         self._warned_of_loss = False
         self.view_actions = ViewActions(context)
+        self.share = ShareActions(context)
         self.menus = Menus(context, self.menuBar())
         self.menus.rename()
         self._connect()
@@ -95,6 +97,7 @@ class MainWindow(QMainWindow):
         self.campaigns.page_requested.connect(self._show_start)
         self.campaigns.report_requested.connect(self._report_campaign)
         self.view_actions.changed.connect(self._apply_look)
+        self.share.changed.connect(self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         own_commands: dict[str, Callable[[], object]] = {
             "home": self._show_start,
@@ -243,6 +246,7 @@ class MainWindow(QMainWindow):
             dialog.reject()
         if self.view_actions.players:
             self.view_actions.players.close()
+        self.share.close()
         self._close_fight()
 
     def _build(self) -> None:
@@ -257,6 +261,7 @@ class MainWindow(QMainWindow):
             self.exports = ExportActions(context, controller)
             features += [controller, view, view.history, self.exports]
             buttons = {"players": view.header.players, "library": view.library}
+            buttons["share"] = view.header.phones
             for cards in (view.cards, view.initiative):
                 cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 cards.customContextMenuRequested.connect(partial(menus.show_card_menu, cards))
@@ -270,7 +275,8 @@ class MainWindow(QMainWindow):
             buttons["new_campaign"] = start.new_campaign
         for name, button in buttons.items():
             button.clicked.connect(menus.actions[name].trigger)
-        menus.set_features(*features)
+        menus.set_features(*features, self.share)
+        self.share.follow_window()
         self.setMinimumSize(
             (SMALLEST * context.look.scale).boundedTo(self.screen().availableSize())
         )
@@ -315,6 +321,10 @@ class MainWindow(QMainWindow):
         title = words("app.name")
         if controller:
             title = words("app.title", fight=title_of(controller.fight))
+        if self.share.phones is not None:
+            title = words("share.window_title", title=title)
+        if isinstance(self.view, FightView):
+            self.view.header.show_phones(self.share.phones)
         # Qt takes "[*]" in a title for its mark of unsaved changes, unless it is doubled.
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
         if self.view_actions.shows_players():

@@ -68,6 +68,7 @@ class Composer(QObject):
         controller.refused.connect(self._follow_refusal)
         controller.selection_changed.connect(self._follow_selection)
         controller.proposed.connect(self._follow_proposal)
+        controller.phones_changed.connect(self.changed)
         self._follow_fight()
 
     @property

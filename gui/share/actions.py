@@ -1,0 +1,118 @@
+"""Turning sharing on and off. All that it takes to share is imported when it is turned on."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from escarmouche.core.words.messages import Refusal, say
+from escarmouche.gui.widgets.context import Context
+
+if TYPE_CHECKING:
+    from escarmouche.gui.share.dialog import ShareDialog
+    from escarmouche.gui.share.sharing import Sharing
+
+
+class ShareActions(QObject):
+    #: `phones` has changed.
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.parent)
+        self._context = context
+        self.sharing: Sharing | None = None
+        self.dialog: ShareDialog | None = None
+        #: How many phones are connected, or None while sharing is off.
+        self.phones: int | None = None
+
+    def start(self, place: tuple[str, int] | None = None) -> str:
+        """Share at this address and port, or else as last time. Return the address to join."""
+        from escarmouche.gui.share.sharing import Sharing
+
+        sharing = Sharing(self)
+        try:
+            if place:
+                sharing.listen(*place)
+            else:
+                sharing.listen_as_before()
+        except Refusal:
+            sharing.deleteLater()
+            raise
+        self.sharing = sharing
+        sharing.changed.connect(self._count_phones)
+        sharing.failed.connect(self._tell_failure)
+        sharing.follow(self._context.controller)
+        self._context.settings.change(was_sharing=True)
+        self._count_phones()
+        if damaged := sharing.seats.damaged:
+            self._context.notice.tell(say("share.damaged", path=str(damaged)))
+        return sharing.url
+
+    def show(self) -> None:
+        """Open the dialog, and start sharing if it is off."""
+        with self._context.notice.showing_refusals():
+            if self.sharing is None:
+                self.start()
+            self._open_dialog()
+
+    def stop(self) -> None:
+        self.close()
+        self._context.settings.change(was_sharing=False)
+
+    def close(self) -> None:
+        """Stop as the window closes. The next launch offers to share again."""
+        if self.dialog:
+            self.dialog.reject()
+        if self.sharing:
+            self.sharing.stop()
+            self.sharing.deleteLater()
+        self.sharing = None
+        self._count_phones()
+
+    def offer_again(self) -> None:
+        """Offer, once, to go on with the sharing that was on when the app was last used."""
+        context = self._context
+        if context.settings.now.was_sharing and self.sharing is None:
+            context.settings.change(was_sharing=False)
+            if context.notice.isHidden():
+                remedy = say("share.again"), self._resume
+                context.notice.tell(say("share.was_on"), remedy, good=True)
+
+    def follow_window(self) -> None:
+        """Follow the window to another fight, or to another look."""
+        if self.sharing:
+            self.sharing.follow(self._context.controller)
+        if self.dialog and self.dialog.look is not self._context.look:
+            self.dialog.reject()
+            self._open_dialog()
+
+    def _resume(self) -> None:
+        """Share again. The dialog is needed only if the players must scan a new code."""
+        with self._context.notice.showing_refusals():
+            if self.sharing is None:
+                self.start()
+            if self.sharing and (self.sharing.moved or not self.sharing.seats.now.seats):
+                self._open_dialog()
+
+    def _open_dialog(self) -> None:
+        from escarmouche.gui.share.dialog import ShareDialog
+
+        assert self.sharing is not None
+        if self.dialog is None:
+            self.dialog = ShareDialog(self._context.look, self.sharing, self._context.parent)
+            self.dialog.stop.clicked.connect(self.stop)
+            self.dialog.finished.connect(self._forget_dialog)
+        self.dialog.show()
+        self.dialog.raise_()
+        self.dialog.activateWindow()
+
+    def _forget_dialog(self) -> None:
+        self.dialog = None
+
+    def _count_phones(self) -> None:
+        phones = len(self.sharing.visitors) if self.sharing else None
+        if phones != self.phones:
+            self.phones = phones
+            self.changed.emit()
+
+    def _tell_failure(self, refusal: Refusal) -> None:
+        self._context.notice.tell(refusal.message)

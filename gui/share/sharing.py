@@ -1,0 +1,192 @@
+"""Joins the server, the room and the controller of the open fight."""
+
+from concurrent.futures import Future
+from http import HTTPStatus
+from random import Random
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from escarmouche.core.fight.offers import Proposal
+from escarmouche.core.phones.addresses import LOOPBACK, local_addresses
+from escarmouche.core.phones.messages import Answered, Effect, Reply, Visitor
+from escarmouche.core.phones.room import Room
+from escarmouche.core.phones.seat import Moment
+from escarmouche.core.phones.seats import Seats
+from escarmouche.core.phones.server import Server
+from escarmouche.core.words.messages import Refusal
+from escarmouche.gui.controller import Controller
+
+#: Short to type, and below the ports that systems hand out to other programs.
+USUAL_PORT = 8642
+#: How long the window is left to lay itself out and paint, before the pages are written.
+_PAINT_MS = 4
+
+
+class Sharing(QObject):
+    """The window's side of the phones, from `listen` to `stop`. It outlives any one fight."""
+
+    #: The address, the phones or the seats may have changed.
+    changed = Signal()
+    #: The seats could not be saved.
+    failed = Signal(Refusal)
+    # The server's thread reaches the window's through these two.
+    _visited = Signal(object, object)
+    _requested = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.seats = Seats()
+        self.room = Room(self.seats, Random())
+        self.visitors: frozenset[Visitor] = frozenset()
+        #: Whether the address differs from the one that the seated phones know.
+        self.moved = False
+        self._server: Server | None = None
+        self._controller: Controller | None = None
+        self._seats_failed = False
+        self._visited.connect(self._follow_visitors, Qt.ConnectionType.QueuedConnection)
+        self._requested.connect(self._serve, Qt.ConnectionType.QueuedConnection)
+        # The first timer ends with the key press, however long that takes, and starts the second.
+        self._idle = QTimer(self, singleShot=True, interval=0)
+        self._painted = QTimer(self, singleShot=True, interval=_PAINT_MS)
+        self._painted.setTimerType(Qt.TimerType.PreciseTimer)
+        self._idle.timeout.connect(self._painted.start)
+        self._painted.timeout.connect(self._publish)
+
+    @property
+    def url(self) -> str:
+        kept = self.seats.now
+        return f"http://{kept.address}:{kept.port}/{kept.secret}/"
+
+    def listen_as_before(self, address: str = "") -> None:
+        """Listen where the phones last found us, or as near to it as possible."""
+        kept, found = self.seats.now, [each.ip for each in local_addresses()]
+        # No phone can reach the loopback address, so it is not worth coming back to.
+        usable = kept.address in found and kept.address != LOOPBACK
+        address = address or (kept.address if usable else found[0])
+        try:
+            self.listen(address, kept.port or USUAL_PORT)
+        except Refusal:
+            self.listen(address, 0)
+
+    def listen(self, address: str, port: int) -> None:
+        """Listen there from now on. After a refusal, everything is as it was."""
+        before = self.seats.now
+        server: Server = Server(
+            before.secret,
+            lambda visitors: self._visited.emit(server, visitors),
+            self._requested.emit,
+        )
+        port = server.start(address, port)
+        try:
+            self.seats.listen_at(address, port)
+        except Refusal:
+            server.stop()
+            raise
+        if self._server:
+            self._server.stop()
+        self._server, self.visitors = server, frozenset()
+        self.moved = bool(before.seats) and (address, port) != (before.address, before.port)
+        self._publish()
+
+    def stop(self) -> None:
+        if self._server:
+            self._server.stop()
+        self._server, self.visitors = None, frozenset()
+        self.follow(None)
+
+    def follow(self, controller: Controller | None) -> None:
+        """Show this fight on the phones, or with None, have them wait for the next."""
+        if controller is self._controller:
+            return
+        if old := self._controller:
+            old.changed.disconnect(self._publish_soon)
+            old.proposed.disconnect(self._publish_soon)
+            old.set_on_phones(frozenset())
+        self._controller = controller
+        if controller:
+            controller.changed.connect(self._publish_soon)
+            controller.proposed.connect(self._publish_soon)
+        self._publish_soon()
+
+    def free(self, token: str) -> None:
+        self.seats.free(token)
+        self._publish()
+
+    def renew(self) -> None:
+        """Change the secret, which turns every phone away."""
+        assert self._server is not None
+        self.seats.renew_secret()
+        self._server.renew(self.seats.now.secret)
+        self.moved = False
+        self._publish()
+
+    def _follow_visitors(self, server: Server, visitors: frozenset[Visitor]) -> None:
+        if server is self._server:
+            self.visitors = visitors
+            self._publish_soon()
+
+    def _publish_soon(self) -> None:
+        if not (self._idle.isActive() or self._painted.isActive()):
+            self._idle.start()
+
+    def _publish(self) -> None:
+        if self._server is None:
+            return
+        self._show_room()
+        self._server.publish({visitor: self.room.page(visitor) for visitor in self.visitors})
+        if self._controller:
+            self._controller.set_on_phones(self.room.characters_of(self.visitors))
+        self.changed.emit()
+
+    def _show_room(self) -> None:
+        moment = None
+        if controller := self._controller:
+            history = controller.session.history.played
+            moment = Moment(history, controller.waiting(), controller.proposal)
+        try:
+            self.room.show(moment)
+        except Refusal as refusal:
+            if not self._seats_failed:
+                self._seats_failed = True
+                self.failed.emit(refusal)
+
+    def _serve(self, visitor: Visitor, body: str, answer: Future[Reply]) -> None:
+        if self._server is None or not answer.set_running_or_notify_cancel():
+            return
+        # If we have a bug, the phone is still answered, and the window reports the error.
+        reply = Reply(HTTPStatus.INTERNAL_SERVER_ERROR)
+        try:
+            reply = self._reply(visitor, body)
+        finally:
+            answer.set_result(reply)
+            self._publish_soon()
+
+    def _reply(self, visitor: Visitor, body: str) -> Reply:
+        self._show_room()
+        reply, effect = self.room.handle(visitor, body, busy=self._is_busy())
+        if effect is None or self._controller is None:
+            return reply
+        try:
+            carry_out(effect, self._controller)
+        except Refusal:
+            return self.room.busy_reply(visitor)
+        return reply
+
+    def _is_busy(self) -> bool:
+        controller = self._controller
+        if controller is None:
+            return False
+        in_dialog = QApplication.activeModalWidget() is not None
+        in_past = controller.session.history.looking
+        return in_dialog or in_past or controller.saving or controller.failure is not None
+
+
+def carry_out(effect: Effect, controller: Controller) -> None:
+    with controller.for_a_phone():
+        if isinstance(effect, Answered):
+            controller.answer_draft(effect.draft, {effect.key: effect.answer})
+        elif isinstance(effect, Proposal):
+            controller.propose(effect)
+        else:
+            controller.attempt(effect)
