@@ -126,8 +126,20 @@ class PlayerActions:
             elif field.kind == "pick":
                 kind = "one"
                 options = tuple(replace(each, label=text(each.label)) for each in field.options)
+            default = self._as_declared(offer, field, options) or default
             label = text(field.label)
             yield PublicField(field.name, label, kind, options, default, field.optional, field.when)
+
+    def _as_declared(self, offer: Offer, field: Field, options: tuple[Option, ...]) -> object:
+        """On his turn, give the value that he declared for a field, if he can still pick it."""
+        plan = next((each for each in self.bar.plans if each.offer == offer.name), None)
+        if plan is None or self.declaring:
+            return None
+        value = plan.values.get(field.name)
+        if field.kind == "target":
+            seen = self._reader.in_sight.get(value or "")
+            value = seen.handle if seen else None
+        return value if any(value == each.value for each in options) else None
 
     def _targets(self, field: Field) -> Iterator[Option]:
         """List those in sight, with his opponents first unless the action is for a friend."""

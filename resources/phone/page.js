@@ -5,7 +5,7 @@ import { button, draw, h } from "./draw.js";
 import { connect, listen, post } from "./link.js";
 import { questionPanel } from "./questions.js";
 import { leavePanel, pickPanel, renewedPanel, waitingPanel } from "./seat.js";
-import { heading, latestLine, numberLines, table } from "./table.js";
+import { heading, latestLines, numberLines, table } from "./table.js";
 import { say } from "./words.js";
 
 const NOTICE_TIME = 6_000;
@@ -63,7 +63,7 @@ function onPage(next) {
 }
 
 function onTrouble(kind) {
-  // Each attempt to come back begins with a lost stream, which says nothing new.
+  // An old address stays wrong, even if the app is then closed.
   if (trouble !== "renewed") trouble = kind;
   redraw();
 }
@@ -82,11 +82,11 @@ function toggleLeaving() {
 }
 
 function redraw() {
+  draw(part("link"), trouble === "lost" && h("p", {}, say("lost")));
   if (!page) return;
   const visible = trouble === "renewed" ? {} : page;
   const change = { "aria-label": say("change"), onclick: toggleLeaving };
   draw(part("top"), heading(visible), visible.card && button("seat", change, h("span", {}, visible.card.name)));
-  draw(part("link"), trouble === "lost" && h("p", {}, say("lost")));
   keepingPlace(part("table"), () => draw(part("table"), table(visible)));
   const panel = currentPanel();
   drawPanel(panel);
@@ -121,8 +121,8 @@ function drawPanel({ key, title, beside, calls, body, foot }) {
 function announce({ title, calls }) {
   const name = page.card ? `${page.card.name} · Escarmouche` : "Escarmouche";
   document.title = calls ? `● ${title}` : name;
-  const latest = latestLine(page);
-  draw(part("spoken"), latest && h("p", { key: latest.number }, latest.text), h("p", { key: title }, title));
+  const news = latestLines(page).map(({ number, text }) => h("p", { key: number }, text));
+  draw(part("spoken"), news, h("p", { key: title }, title));
   // A browser refuses to vibrate until the page has been touched.
   const mayVibrate = navigator.userActivation?.hasBeenActive ?? true;
   if (calls && !shown?.calls && mayVibrate) navigator.vibrate?.([120, 60, 120]);

@@ -24,7 +24,7 @@ export function questionPanel(page, phone) {
     calls: true,
     body: [
       questions.length > 1 && others(questions, phone),
-      story.length > 0 && h("ul.story", {}, story.map((each) => line(each))),
+      story.length > 0 && h("ul.story", {}, story.map(line)),
       body,
     ],
     foot,

@@ -1,4 +1,4 @@
-// What he reads: the heading, the last line, his card, the order and the log.
+// What he reads: the heading, the last lines, his card, the order and the log.
 
 import { figure } from "./controls.js";
 import { h } from "./draw.js";
@@ -13,19 +13,20 @@ export function table(page) {
   if (!page.order) {
     return h("div.welcome", {}, h("img", { src: "icon.svg", alt: "" }), h("p", {}, say("welcome")));
   }
-  const latest = latestLine(page);
+  const latest = latestLines(page).map(line).reverse();
   const rows = page.order.map((who) => row(who, who.handle === page.card?.handle));
-  const lines = page.log.map((each) => line(each)).reverse();
+  const lines = page.log.map(line).reverse();
   return [
-    latest && h("ul.latest", { "aria-hidden": true }, line(latest)),
+    latest.length > 0 && h("ul.latest", { "aria-hidden": true }, latest),
     page.card && card(page.card),
     section("order", h("ol", {}, rows)),
     lines.length > 0 && section("log", h("ul", {}, lines)),
   ];
 }
 
-export function latestLine(page) {
-  return page.log?.filter((each) => !each.heading).pop();
+/** Two lines, since a blow and the fall that it causes are told apart. */
+export function latestLines(page) {
+  return (page.log ?? []).slice(-2).filter((each) => !each.heading);
 }
 
 /** Give each line a number that it keeps while newer lines come and the oldest go. */
@@ -57,8 +58,7 @@ function card(who) {
     h("div.title", {}, h("h2.name.party", {}, who.name), h("span.state", {}, who.state)),
     h("div.gauges", {}, who.gauges.map((each, index) => gauge(each, index ? "harm" : "life"))),
     who.counters.length > 0 && h("div.gauges", {}, who.counters.map((each) => gauge(each, "count"))),
-    who.wounds.length > 0 && h("ul.wounds", { "aria-label": say("wounds") }, items(who.wounds)),
-    tags(who.tags),
+    tags(who.tags, who.wounds),
     who.sheet.length > 0 &&
       h("details", {}, h("summary", {}, say("sheet")), h("ul.sheet", {}, items(who.sheet))),
   );
@@ -74,8 +74,9 @@ function gauge({ label, value, maximum }, tone) {
   );
 }
 
-function tags(texts) {
-  return texts.length > 0 && h("ul.tags", {}, texts.map((text) => h("li", {}, text)));
+function tags(texts, wounds = []) {
+  const items = [...wounds.map((text) => h("li.wound", {}, text)), ...texts.map((text) => h("li", {}, text))];
+  return items.length > 0 && h("ul.tags", {}, items);
 }
 
 function row(who, isHis) {
@@ -88,8 +89,7 @@ function row(who, isHis) {
       "aria-current": who.acting || null,
     },
     h("span.name", { class: who.side }, who.name),
-    turn && h("span.turn", {}, say(turn)),
-    h("span.state", {}, who.state),
+    h("span.standing", {}, turn && h("span.turn", {}, say(turn)), h("span.state", {}, who.state)),
     tags(who.tags),
   );
 }

@@ -1,0 +1,104 @@
+"""Two phones and the window play each game."""
+
+from escarmouche.core.fight.commands import Command
+
+
+def test_in_skeranan_both_declare_at_once_and_one_takes_it_back(table, started):
+    ana, bob = table.open(started("skeranan")).seat("Ana", "Bob")
+    ana.tap("Attack", "Rat")
+    bob.tap("Attack", "Gnoll", "Declare").sees("Attack → Gnoll", ".plans")
+    ana.tap("Declare").sees("Attack → Rat", ".plans").lacks("Gnoll")
+    bob.tap_on(".plans button").counts(".plans", 0)
+    fight, gm = table.controller.fight, table.gm
+    assert [len(fight[gm.id(name)].status.declared) for name in ("Ana", "Bob")] == [1, 0]
+
+
+def test_in_skeranan_one_key_accepts_his_attack_and_he_corrects_a_die(table, started):
+    fight = started("skeranan")("declare", "Ana", action={"do": "attack", "target": "Rat"})
+    ana, bob = table.open(fight("next")).seat("Ana", "Bob")
+    # The target that she declared is already picked.
+    ana.sees("Your turn").tap("Attack").lacks("Shade").tap("Send to the GM")
+    ana.sees("Attack · Rat").tap("Change", "Attack", "Gnoll", "Send to the GM")
+    ana.sees("Attack · Gnoll").sees("Sent. Waiting for the GM.")
+    bob.sees("Acting: Ana")
+    table.gm.press("Return")
+    ana.throw(1, 5, 4).tap("Die 1: 1").throw(6).tap("Send")
+    # 6 + 5 + 4, and her Career of 3.
+    bob.sees("Ana hits Gnoll", ".log").sees("6, 5, 4 → 18", ".log")
+    assert any("Ana hits Gnoll" in line for line in table.gm.log)
+
+
+def test_in_klaewyss_he_picks_his_defence_rolls_it_and_both_follow_an_undo(
+    table, started, gnoll_attacks
+):
+    ana, bob = table.open(started("klaewyss")).seat("Ana", "Bob")
+    ana.js("() => { window.buzzes = 0; navigator.vibrate = () => window.buzzes++; }")
+    gnoll_attacks("Ana")
+    ana.tap_on(".option", 1).sees("Dodge of Ana")
+    assert ana.js("[document.title, window.buzzes]") == ["● Dodge of Ana", 1]
+    bob.sees("Acting: Gnoll")
+    ana.throw(1).tap("Send").sees("You are next")
+    for phone in (ana, bob):
+        phone.sees("Ana dodges", ".log")
+    table.gm.press("Ctrl+Z")
+    for phone in (ana, bob):
+        phone.lacks("Ana dodges", ".log")
+
+
+def test_in_klaewyss_the_app_rolls_the_attack_that_he_sent(table, started):
+    fight = started("klaewyss", formulas={"hit": "100 + 1d6"})("next")
+    ana, bob = table.open(fight).seat("Ana", "Bob")
+    ana.tap("Attack", "Rat", "Send to the GM").sees("Attack · Rat")
+    table.gm.press("Return")
+    ana.sees("Attack of Ana").tap("Roll for me").sees("Damage of Ana").tap("Roll for me")
+    bob.sees("Ana hits Rat", ".log")
+
+
+def test_an_answer_that_comes_after_the_gms_is_refused_in_a_word(table, started, gnoll_attacks):
+    ana, bob = table.open(started("klaewyss")).seat("Ana", "Bob")
+    gnoll_attacks("Ana")
+    ana.tap_on(".option", 1).throw(1)
+    held = []
+    ana.run(ana.page.route("**/do", lambda route: held.append(route)))
+    ana.tap("Send")
+    table.gm.settle().enter("2")
+    bob.sees("Ana rolls 2", ".log")
+    log = table.gm.log
+    (request,) = held
+    ana.run(request.continue_())
+    ana.sees("Too late", "#notice").sees("You are next")
+    assert table.gm.log == log
+
+
+def test_a_double_tap_does_not_answer_the_next_question(table, started, gnoll_attacks):
+    (ana,) = table.open(started("klaewyss")).seat("Ana")
+    gnoll_attacks("Ana")
+    ana.run(ana.page.locator(".option").last.hover())
+    ana.animate(0)
+    ana.tap_on(".option", 1).sees("Dodge of Ana")
+    box = ana.run(ana.button("Roll for me").bounding_box())
+    ana.run(ana.page.touchscreen.tap(box["x"] + 20, box["y"] + 20))
+    ana.animate(100)
+    ana.throw(1).tap("Send").sees("Ana rolls 1", ".log")
+
+
+def test_in_cops_both_declare_and_one_key_accepts_a_shot(table, started):
+    ana, bob = table.open(started("cops")).seat("Ana", "Bob")
+    ana.tap("Aggressive", "−1")
+    bob.tap("Declare").sees("Declared. Waiting for the others.")
+    ana.tap("Declare").sees("Attitude: Aggressive · Phase: −1")
+    table.controller.attempt(Command("next"))
+    ana.sees("Your turn").tap("Shoot", "Gnoll", "Send to the GM").sees("Shoot · Gnoll")
+    table.gm.press("Return")
+    ana.tap("Roll for me")
+    bob.sees("Ana rolls", ".log")
+
+
+def test_in_cops_a_point_adds_a_die_and_so_does_a_ten_until_it_is_corrected(table, started):
+    (ana,) = table.open(started("cops")("next")).seat("Ana")
+    shot = {"actor": table.gm.id("Ana"), "target": table.gm.id("Gnoll"), "distance": 5}
+    table.controller.attempt(Command("shoot", shot, force=True))
+    ana.counts(".slot", 3).tap_on(".chip", 1).counts(".slot", 4)
+    ana.throw(10, 2, 3).counts(".slot", 5)
+    ana.tap("Die 1: 10").throw(1).counts(".slot", 4).counts(".slot.die", 3)
+    ana.throw(4).tap("Send").sees("1, 2, 3, 4", ".log")

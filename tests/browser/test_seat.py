@@ -1,0 +1,121 @@
+"""A phone takes a seat, keeps it through anything, and loses nothing that he has tapped."""
+
+from escarmouche.core.fight.commands import Command
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def note(table, text):
+    table.controller.attempt(Command("note", {"text": text, "public": True}))
+
+
+def test_a_seat_is_taken_left_and_freed(table, started):
+    table.open(started("klaewyss"))
+    first, second = table.phone(), table.phone()
+    first.sit("Ana")
+    second.sees("taken", ".character:disabled").lacks("Gnoll", "body")
+    first.tap("Change character", "Leave the seat").sees("Who do you play?").lacks("freed")
+    second.sit("Ana")
+    (token,) = table.sharing.seats.now.seats
+    table.sharing.free(token)
+    second.sees("The GM has freed your seat.").lacks("Gnoll", "body").sit("Bob")
+    table.sharing.renew()
+    second.sees("Scan the new QR code.").lacks("Gnoll", "body")
+
+
+def test_he_finds_his_question_again_after_a_reload(table, started, gnoll_attacks):
+    (ana,) = table.open(started("klaewyss")).seat("Ana")
+    gnoll_attacks("Ana")
+    ana.tap_on(".option", 1).sees("Dodge of Ana")
+    ana.run(ana.page.reload())
+    ana.throw(1).tap("Send").sees("Ana dodges", ".log")
+
+
+def test_a_phone_that_slept_through_a_restart_comes_back_when_it_wakes(table, started):
+    ana, bob = table.open(started("klaewyss")).seat("Ana", "Bob")
+    ana.set_hidden(True)
+    table.quit()
+    for phone in (ana, bob):
+        phone.sees("Connection lost", "#link")
+    tries = len(ana.requests)
+    table.launch()
+    note(table, "The bell rings")
+    bob.sees("The bell rings", ".log").sees("Bob", ".card h2").lacks("lost", "#link")
+    assert len(ana.requests) == tries
+    ana.set_hidden(False).sees("The bell rings", ".log").sees("Ana", ".card h2")
+
+
+def test_it_keeps_trying_slowly_for_as_long_as_the_app_is_closed(table, started):
+    ana = table.open(started("klaewyss")).phone()
+    ana.run(ana.page.clock.install())
+    ana.sit("Ana")
+    table.quit()
+    ana.sees("Connection lost", "#link")
+    before = len(ana.requests)
+    for _ in range(60):
+        ana.run(ana.page.clock.run_for(2_000))
+    # After 0.5, 1, 2, 4 and 8 seconds, then every 10.
+    assert 6 <= len(ana.requests) - before <= 17
+    table.launch()
+    ana.run(ana.page.clock.run_for(10_000))
+    ana.lacks("lost", "#link").sees("Ana", ".card h2")
+
+
+def test_it_connects_again_when_the_pings_stop_or_the_network_returns(table, started):
+    ana = table.open(started("klaewyss")).phone()
+    ana.run(ana.page.clock.install())
+    ana.sit("Ana")
+
+    async def reconnects_on(cause):
+        async with ana.page.expect_response("**/events"):
+            await cause
+
+    ana.run(reconnects_on(ana.page.clock.fast_forward(36_000)))
+    ana.run(reconnects_on(ana.page.evaluate("dispatchEvent(new Event('online'))")))
+    note(table, "The bell rings")
+    ana.sees("The bell rings", ".log")
+
+
+def test_he_keeps_his_seat_in_the_next_fight(table, started):
+    ana, bob = table.open(started("skeranan")).seat("Ana", "Bob")
+    table.gm.press("Ctrl+N", "Tab", "Tab", "Down", "Return")
+    for phone, name in ((ana, "Ana"), (bob, "Bob")):
+        phone.lacks("Gnoll", ".order").sees(name, ".card h2").sees("Waiting for the GM")
+
+
+def test_names_stay_text(table, started):
+    fight = started("skeranan")("condition", targets=["Ana"], name=MARKUP)
+    fight("edit", "Ana", name=MARKUP)("edit", "Gnoll", name=f"{MARKUP} {{name}}")
+    phone = table.open(fight).phone().sit(MARKUP)
+    phone.sees(MARKUP, ".order").sees(MARKUP, ".log").sees(MARKUP, ".card .tags")
+    phone.tap("Attack", f"{MARKUP} {{name}}", "Declare").sees(MARKUP, ".plans").counts("img", 0)
+
+
+def test_a_new_page_loses_neither_his_text_nor_his_place_in_the_log(table, started):
+    fight = started("skeranan")
+    for number in range(45):
+        fight("note", text=f"Note {number}.", public=True)
+    (ana,) = table.open(fight).seat("Ana")
+    ana.tap("Use a skill").tap_on("input")
+    ana.run(ana.page.keyboard.type("climb"))
+    read = ana.page.locator(".log .line", has_text="Note 20.")
+    ana.run(read.evaluate("line => line.scrollIntoView()"))
+    place = ana.run(read.bounding_box())
+    note(table, "The bell rings")
+    ana.sees("The bell rings", ".log")
+    assert abs(ana.run(read.bounding_box())["y"] - place["y"]) <= 1
+    ana.run(ana.page.keyboard.type(" the wall\n"))
+    ana.sees("Use a skill", ".plans")
+    (declared,) = table.controller.fight[table.gm.id("Ana")].status.declared
+    assert declared.args["text"] == "climb the wall"
+
+
+def test_a_new_page_loses_neither_his_faces_nor_a_tap_under_way(table, started):
+    ana, bob = table.open(started("skeranan", defence_timing="declaration")).seat("Ana", "Bob")
+    ana.tap("Defend", "Declare").throw(2)
+    ana.run(ana.button("5").hover())
+    ana.run(ana.page.mouse.down())
+    bob.tap("Defend", "Declare", "Roll for me")
+    ana.sees("Bob rolls", ".log .line")
+    ana.run(ana.page.mouse.up())
+    ana.throw(6).tap("Send").sees("2, 5, 6", ".log .line")
