@@ -1,13 +1,12 @@
 """Stands between the widgets and the core. Mouse, keys and menus all send commands through it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Proposal
@@ -15,19 +14,16 @@ from escarmouche.core.fight.questions import Answer, Key, Question, asked_of
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.amend import Amendment
 from escarmouche.core.history.replay import Replay
-from escarmouche.core.history.tree import History
 from escarmouche.core.library.campaigns import Campaign, campaign_of
 from escarmouche.core.play.draft import Draft, SavedDraft, at_the_table
 from escarmouche.core.play.engine import Asked, Done
 from escarmouche.core.play.open_drafts import OpenDrafts
-from escarmouche.core.storage.fight_file import ChangedElsewhere, Missing, Replaced, SaveFailed
+from escarmouche.core.storage.fight_file import ChangedElsewhere
 from escarmouche.core.storage.session import Session
 from escarmouche.core.validation.models import new_input
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, Text, say
-
-#: An amendment with more steps than this is saved by another thread, while the window goes on.
-MOST_STEPS_SAVED_AT_ONCE = 500
+from escarmouche.gui.saver import Change, Saver
 
 
 class Controller(QObject):
@@ -45,7 +41,6 @@ class Controller(QObject):
     proposed = Signal()
     #: `on_phones` has changed.
     phones_changed = Signal()
-    _written_apart = Signal(object)
     #: Another file has taken the place of the fight's, at this path. Play goes on in a copy.
     replaced = Signal(Path)
 
@@ -60,26 +55,35 @@ class Controller(QObject):
         self.inspected: str | None = None
         #: The command that the last change of the fight carried out; None after undo or redo.
         self.last_done: Command | None = None
-        #: Why the last attempt to save failed, if it did.
-        self.failure: Refusal | None = None
         #: The characters whose players have a phone connected.
         self.on_phones: frozenset[str] = frozenset()
         #: What the player whose turn it is has asked to do, until it is played.
         self.proposal: Proposal | None = None
         #: Whether the change being signalled comes from a phone. It must not disturb the GM.
         self.by_phone = False
+        #: The last command that a player has played from his phone.
+        self.sent_by_phone: Command | None = None
         self.drafts = OpenDrafts(self.ruleset)
-        # Repeats the save that failed, once the fight has been moved to a copy.
-        self._retry_save: Callable[[], object] | None = None
-        #: Whether another thread is saving an amendment. `changed` is emitted when it has ended.
-        self.saving = False
         # The last step of the latest amendment, until the GM undoes something.
         self._amended_tip: int | None = None
         #: Why the campaign that holds this fight could not be read, if it could not.
         self.campaign_fault: Refusal | None = None
         self._campaign: Campaign | None = None
         self._campaign_read_for: Path | None = None
-        self._written_apart.connect(self._finish_saving, Qt.ConnectionType.QueuedConnection)
+        self._saver = Saver(session, self)
+        self._saver.failed.connect(self.save_failed)
+        self._saver.replaced.connect(self.replaced)
+        self._saver.outdated.connect(self._forget_drafts)
+
+    @property
+    def failure(self) -> Refusal | None:
+        """Why the last attempt to save failed, if it did."""
+        return self._saver.failure
+
+    @property
+    def saving(self) -> bool:
+        """Whether another thread is saving an amendment. `changed` is emitted when it has ended."""
+        return self._saver.busy
 
     @property
     def fight(self) -> AnyFight:
@@ -117,6 +121,8 @@ class Controller(QObject):
             result = draft.run(self.ruleset, self.fight)
         if isinstance(result, Refusal):
             raise result
+        if self.by_phone:
+            self.sent_by_phone = command
         if isinstance(result, Asked) and self.by_phone:
             self.drafts.add_players(draft, self.fight)
         elif isinstance(result, Asked):
@@ -207,7 +213,7 @@ class Controller(QObject):
     @property
     def has_unsaved_action(self) -> bool:
         """Whether an action waits to be saved again, in a copy."""
-        return self._retry_save is not None
+        return self._saver.retry is not None
 
     def can_move(self, move: str) -> bool:
         if self.draft:
@@ -241,8 +247,7 @@ class Controller(QObject):
 
     def look_at(self, position: int) -> None:
         """Show another moment. Nothing is saved unless the GM acts from there."""
-        self.drafts.stack.clear()
-        self.last_done = None
+        self._forget_drafts()
         self.session.history.look_at(position)
         self._run_drafts()
 
@@ -254,26 +259,10 @@ class Controller(QObject):
         if amendment.history is not self.session.history:
             self.save_failed.emit(ChangedElsewhere(say("file.changed_elsewhere")))
             return
-        after = amendment.position - 1
-        if len(replay.done) <= MOST_STEPS_SAVED_AT_ONCE or self.session.file.path is None:
-            self._save_amendment(replay, lambda: self.session.commit(replay.done, after))
-            return
-        self.saving = True
-        worker = ThreadPoolExecutor(1)
-        written = worker.submit(self.session.write_apart, replay.done, after)
-        written.add_done_callback(lambda _: self._written_apart.emit((written, replay, after)))
-        worker.shutdown(wait=False)
+        then = partial(self._save_amendment, replay)
+        self._saver.prepare(replay.done, amendment.position - 1, then)
 
-    def _finish_saving(self, work: tuple[Future[History], Replay, int]) -> None:
-        written, replay, after = work
-        self.saving = False
-        if written.exception() is None:
-            self._save_amendment(replay, lambda: self.session.adopt(written.result()))
-        else:
-            # The usual way of saving knows what to do about each kind of failure.
-            self._save_amendment(replay, lambda: self.session.commit(replay.done, after))
-
-    def _save_amendment(self, replay: Replay, save: Callable[[], object]) -> None:
+    def _save_amendment(self, replay: Replay, save: Change) -> None:
         if self._change_history(save):
             self._amended_tip = self.session.history.line[-1].id
             self.amended.emit(len(replay.skipped))
@@ -283,38 +272,11 @@ class Controller(QObject):
         if self.saving:
             return False
         history, failure = self.session.history, self.failure
-        try:
-            self._write(self.session.catch_up)
-        except SaveFailed as new_failure:
-            self._report(new_failure)
-        else:
-            if self.session.history is not history:
-                self.drafts.stack.clear()
-                self.last_done = self._retry_save = self.failure = None
-            elif isinstance(failure, Missing) and not self._retry_save:
-                self.failure = None  # The file is back.
+        self._saver.catch_up()
         moved_on = self.session.history is not history
         if moved_on or self.failure is not failure:
             self._run_drafts()
         return moved_on
-
-    def _write(self, change: Callable[[], object]) -> None:
-        """Save a change: in the fight's file, or in a copy if another file has taken its place."""
-        try:
-            change()
-        except Replaced as failure:
-            self._leave_replaced_file(failure)
-            change()
-
-    def _leave_replaced_file(self, failure: Replaced) -> None:
-        """Go on in a copy in the fights folder. Raise `failure` if none can be written there."""
-        path = self.session.file.path
-        try:
-            self.session.continue_in(self.session.copy_path())
-        except Refusal:
-            raise failure from None
-        self.failure = None
-        self.replaced.emit(path)
 
     def _is_stored(self, name: str) -> bool:
         # Imported here, because the library is not needed to launch.
@@ -322,18 +284,15 @@ class Controller(QObject):
 
         return self.session.holds_text(name) or library_holds_text(name)
 
-    def _change_history(self, change: Callable[[], object]) -> bool:
+    def _forget_drafts(self) -> None:
         self.drafts.stack.clear()
-        self.last_done = self._retry_save = self.proposal = None
+        self.last_done = None
+
+    def _change_history(self, change: Change) -> bool:
+        self._forget_drafts()
+        self.proposal = None
         try:
-            self._write(change)
-        except Refusal as failure:
-            self._retry_save = partial(self._change_history, change)
-            self._report(failure)
-            return False
-        else:
-            self.failure = None
-            return True
+            return self._saver.save(change, partial(self._change_history, change), Refusal)
         finally:
             self._run_drafts()
 
@@ -347,10 +306,7 @@ class Controller(QObject):
 
     def continue_in(self, path: Path) -> None:
         """Go on in a copy, with the action whose saving failed if there is one."""
-        self.session.continue_in(path)
-        self.failure = None
-        if self._retry_save:
-            self._retry_save()
+        self._saver.continue_in(path)
         self._run_drafts()
 
     def _run_drafts(self) -> None:
@@ -377,28 +333,13 @@ class Controller(QObject):
             self.refused.emit(refusal, command)
 
     def _save(self, done: Done, command: Command, after: int | None = None) -> None:
-        self._retry_save = None
         if not done.events:
+            self._saver.retry = None
             return
         after = self.session.history.head if after is None else after
-        try:
-            self._write(lambda: self.session.commit([done], after))
-        except SaveFailed as failure:
-            self._retry_save = partial(self._save, done, command, after)
-            self._report(failure)
-        else:
-            self.last_done, self.failure = command, None
+        commit = partial(self.session.commit, [done], after)
+        if self._saver.save(commit, partial(self._save, done, command, after)):
+            self.last_done = command
             his_own = self.proposal and command.args.get("actor") == self.proposal.actor
             if his_own and command.do in self.ruleset.actions:
                 self.proposal = None
-
-    def _report(self, failure: Refusal) -> None:
-        self.failure = None if isinstance(failure, ChangedElsewhere) else failure
-        if not self.failure:
-            self.drafts.stack.clear()
-            self.last_done = self._retry_save = None
-            try:
-                self.session.catch_up()
-            except Refusal as worse:
-                self.failure = failure = worse
-        self.save_failed.emit(failure)

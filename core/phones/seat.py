@@ -65,8 +65,9 @@ class Seat:
             if asked_of(question) == who.id and draft.must_ask(question, asked.fight)
         ]
         self._actions = PlayerActions(history.ruleset, history.fight, reader, who)
-        # While he owes a roll, he has nothing else to do.
-        self._offered = None if self._open else self._actions.public()
+        # While he owes a roll, or his own action is under way, he has nothing else to do.
+        acting = any(draft.command.args.get("actor") == who.id for draft, _ in moment.waiting)
+        self._offered = None if self._open or acting else self._actions.public()
 
     @property
     def asked(self) -> list[Hashable]:

@@ -149,7 +149,7 @@ class FightView(QWidget):
     def _leave_add_line(self) -> None:
         """Give the keys back to the fight when the GM goes on with the mouse."""
         before, self._progress = self._progress, (self.controller.fight.turn, self.composer.picks)
-        if self._progress != before and self.quick_add.is_waiting:
+        if self._progress != before and self.quick_add.is_waiting and not self.controller.by_phone:
             self.bar.take_focus()
 
     def _harm(self, who: str) -> None:

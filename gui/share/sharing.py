@@ -7,15 +7,15 @@ from random import Random
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from escarmouche.core.fight.offers import Proposal
 from escarmouche.core.phones.addresses import LOOPBACK, local_addresses
-from escarmouche.core.phones.messages import Answered, Effect, Reply, Visitor
+from escarmouche.core.phones.messages import Reply, Visitor
 from escarmouche.core.phones.room import Room
 from escarmouche.core.phones.seat import Moment
 from escarmouche.core.phones.seats import Seats
 from escarmouche.core.phones.server import Server
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.controller import Controller
+from escarmouche.gui.share.effects import carry_out
 
 #: Short to type, and below the ports that systems hand out to other programs.
 USUAL_PORT = 8642
@@ -180,13 +180,3 @@ class Sharing(QObject):
         in_dialog = QApplication.activeModalWidget() is not None
         in_past = controller.session.history.looking
         return in_dialog or in_past or controller.saving or controller.failure is not None
-
-
-def carry_out(effect: Effect, controller: Controller) -> None:
-    with controller.for_a_phone():
-        if isinstance(effect, Answered):
-            controller.answer_draft(effect.draft, {effect.key: effect.answer})
-        elif isinstance(effect, Proposal):
-            controller.propose(effect)
-        else:
-            controller.attempt(effect)

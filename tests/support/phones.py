@@ -5,12 +5,12 @@ from itertools import count
 from random import Random
 
 from escarmouche.core.fight.commands import Command
-from escarmouche.core.fight.offers import Proposal
-from escarmouche.core.phones.messages import Answered, Visitor
+from escarmouche.core.phones.messages import Visitor
 from escarmouche.core.phones.room import Room
 from escarmouche.core.phones.seat import Moment
 from escarmouche.core.phones.seats import Seats
 from escarmouche.core.play.draft import Draft
+from escarmouche.gui.share.effects import carry_out
 
 
 def new_room():
@@ -39,12 +39,8 @@ class Phone:
         self._follow()
         reply, effect = self.room.handle(self.visitor, json.dumps({"do": do, **fields}))
         self.visitor = self.visitor._replace(token=reply.token or self.visitor.token)
-        if isinstance(effect, Answered):
-            self.controller.answer_draft(effect.draft, {effect.key: effect.answer})
-        elif isinstance(effect, Proposal):
-            self.controller.propose(effect)
-        elif effect:
-            self.controller.attempt(effect)
+        if effect:
+            carry_out(effect, self.controller)
         return reply
 
     def sit(self, name):

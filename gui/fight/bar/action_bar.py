@@ -35,7 +35,7 @@ class ActionBar(Panel):
         self.story = Paragraph(look, "", "accent", BASE + 1)
         text, key = look.words("bar.rest"), look.words("key.shift_enter")
         self.rest = Button(look, text, partial(self.submit, rest=True), key=key, kind="flat")
-        self.questions = QuestionPanel(look, self._controller)
+        self.questions = QuestionPanel(look, self._controller, phones=True)
         self.fault = Paragraph(look, "", "bad")
         self.footer = Footer(look, composer)
         append(self.column, *self._preparing, self.questions, self.fault, self.footer.line)
@@ -47,7 +47,7 @@ class ActionBar(Panel):
         self.footer.go.clicked.connect(lambda: self.submit())
         self.footer.next.clicked.connect(self.advance)
         self.footer.cancel.clicked.connect(self.escape)
-        self.questions.edited.connect(lambda: self.fault.show_text(""))
+        self.questions.edited.connect(self._follow_typing)
         self.questions.chose.connect(composer.choose)
         composer.changed.connect(self._refresh)
         self._refresh()
@@ -79,7 +79,7 @@ class ActionBar(Panel):
         for each in self.questions.rows:
             roll = each.question
             awaited = isinstance(roll, Roll) and at_the_table(roll, self._controller.fight)
-            if awaited and not each.field.text():
+            if awaited and not (each.on_phone or each.field.text()):
                 self.questions.focus(each)
                 return True
         return False
@@ -109,6 +109,10 @@ class ActionBar(Panel):
         if event.size().width() != event.oldSize().width():
             self._present_questions()
 
+    def _follow_typing(self) -> None:
+        self.fault.show_text("")
+        self.composer.dice_typed = any(field.text() for field in self.questions.fields)
+
     def _refresh(self) -> None:
         asked = self._controller.asked
         # Read now: when a widget hides, Qt hands its focus to whichever comes next.
@@ -134,8 +138,9 @@ class ActionBar(Panel):
         notes = [event.message for event in asked.events if isinstance(event, Noted)][-2:]
         choosing = all(isinstance(question, Choice) for question in self.composer.gm_questions)
         hint = "bar.choose" if choosing else "bar.waiting"
-        if any(map(self._controller.is_for_a_phone, asked.questions)):
-            hint = "phone.bar.waiting"
+        on_phones = [self._controller.is_for_a_phone(each) for each in self.composer.gm_questions]
+        if any(on_phones):
+            hint = "phone.bar.waiting" if all(on_phones) else "phone.bar.some_waiting"
         lines = [*notes, say(hint)]
         return "\n".join(self.look.words.render(line, asked.fight.name_of) for line in lines)
 
@@ -173,7 +178,9 @@ class ActionBar(Panel):
         picked = picks != self._last_picks
         is_new = picked or name != self._last_offer
         self._last_offer, self._last_picks = name, picks
-        if is_new and offer and (editor := self.fields.first_to_type(picked=picked)):
+        if self._controller.by_phone and focused and focused is not self and focused.isVisible():
+            focused.setFocus()
+        elif is_new and offer and (editor := self.fields.first_to_type(picked=picked)):
             editor.edit.setFocus()
             editor.edit.selectAll()
         elif focused is not None and focused in self.questions.fields:

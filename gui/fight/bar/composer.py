@@ -14,15 +14,15 @@ from escarmouche.core.common_rules.actions.condition_offer import (
     with_used,
 )
 from escarmouche.core.common_rules.actions.offered import full_bar
-from escarmouche.core.common_rules.targets import default_target
 from escarmouche.core.fight.commands import Command
-from escarmouche.core.fight.offers import Bar, Field, Offer, Plan, Proposal
-from escarmouche.core.fight.questions import Answer, Choice, Key, Question, Roll, asked_of
-from escarmouche.core.play.draft import at_the_table
+from escarmouche.core.fight.offers import Bar, Offer, Proposal
+from escarmouche.core.fight.questions import Answer, Choice, Key, Question, Roll
 from escarmouche.core.play.engine import Asked, Result, dry_run
 from escarmouche.core.words.messages import Refusal, Text, Who, say
 from escarmouche.gui.controller import Controller
-from escarmouche.gui.fight.bar.target_fields import divided, lacks, sets_selection
+from escarmouche.gui.fight.bar.aim import Aim
+from escarmouche.gui.fight.bar.answers import entered_answers, put_to_the_gm, settled_choices
+from escarmouche.gui.fight.bar.target_fields import lacks
 
 _ADVANCES = flow.start.name, flow.press_next.name
 
@@ -39,6 +39,7 @@ class Composer(QObject):
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
         self.controller = controller
+        self.aim = Aim(controller)
         self.bar = Bar("")
         self.offer: Offer | None = None
         #: What the action would first ask, or why it would be refused.
@@ -61,9 +62,10 @@ class Composer(QObject):
         self._sent: Command | None = None
         self._moment: object = None
         self._seen: object = None
-        #: The selection as this class last made it, to tell it from the GM's own.
-        self._aimed: tuple[str, ...] = ()
-        self._aiming = False
+        #: The player's proposal that was last made ready.
+        self._taken: Proposal | None = None
+        #: Whether the GM has typed dice in the bar. The bar keeps it up to date.
+        self.dice_typed = False
         controller.changed.connect(self._follow_fight)
         controller.refused.connect(self._follow_refusal)
         controller.selection_changed.connect(self._follow_selection)
@@ -73,7 +75,7 @@ class Composer(QObject):
 
     @property
     def values(self) -> dict[str, Any]:
-        return self._values(self.offer, self._given) if self.offer else {}
+        return self.aim.values(self.offer, self._given) if self.offer else {}
 
     @property
     def spent(self) -> bool:
@@ -111,18 +113,15 @@ class Composer(QObject):
     @property
     def gm_questions(self) -> Sequence[Question]:
         """The questions that are put to the GM. The app answers the others."""
-        controller, questions = self.controller, self.questions
-        if controller.draft and controller.asked:
-            return [q for q in questions if controller.draft.must_ask(q, controller.asked.fight)]
-        return [q for q in questions if len(questions) == 1 or at_the_table(q, controller.fight)]
+        return put_to_the_gm(self.controller, self.questions)
 
     @property
     def proposed(self) -> bool:
         """Whether the chosen offer is the one that the actor's player has asked for."""
         proposal, offer = self.controller.proposal, self.offer
-        return bool(
-            proposal and offer and (proposal.actor, proposal.offer) == (self.bar.actor, offer.name)
-        )
+        if proposal is None or proposal is not self._taken or offer is None:
+            return False
+        return (proposal.actor, proposal.offer) == (self.bar.actor, offer.name)
 
     @property
     def asks_phones(self) -> bool:
@@ -137,13 +136,6 @@ class Composer(QObject):
         later = (each for each in roll.asides if each not in self.choices)
         return {each: self._picked.get(each.key, each.options[0]) for each in later}
 
-    def can_target(self, field: Field, who: str) -> bool:
-        return field.hazards or not self.controller.fight[who].profile.hazard
-
-    def targets(self, field: Field) -> tuple[str, ...]:
-        """List the selected cards that this field can take."""
-        return tuple(who for who in self.controller.selection if self.can_target(field, who))
-
     def used_conditions(self) -> Used:
         steps = self.controller.session.history.steps
         return used_conditions(event for step in steps for event in step.events)
@@ -154,7 +146,7 @@ class Composer(QObject):
         self._begin(inspect=False)
 
     def pick(self, name: str, values: Mapping[str, Any] | None = None) -> None:
-        if (offer := self._offer_named(name)) and offer.at_once:
+        if (offer := self.offer_named(name)) and offer.at_once:
             self._actor = None
             self._sent = offer.command({})
             self.controller.perform(self._sent)
@@ -163,8 +155,8 @@ class Composer(QObject):
         self.picks += 1
         self._given, self._picked, self._preset = dict(values or {}), {}, {}
         if self.offer and any(field.fresh for field in self.offer.fields):
-            self._select([], inspect=False)
-        elif values or self.controller.selection in ((), self._aimed):
+            self.aim.select((), inspect=False)
+        elif values or not self.aim.is_gms_own:
             self._aim(inspect=bool(values))
         self._update_preview()
 
@@ -175,6 +167,8 @@ class Composer(QObject):
             self.controller.drop_draft()
         elif self.proposed:
             self.controller.propose(None)
+        elif self.controller.proposal:
+            self.act_as(None)
         else:
             self._begin(inspect=False)
 
@@ -205,14 +199,9 @@ class Composer(QObject):
         if not self.controller.selection:
             self._aim(inspect=False)
         self._actor = self.bar.actor
-        self.controller.perform(self._grid_command(values))
+        self.controller.perform(self.grid_command(values))
 
-    def grid_obstacle(self, values: Mapping[str, str]) -> Refusal | None:
-        """Return the rule that forbids these values of the offer's grid."""
-        result = self._try(self._grid_command(values))
-        return result if isinstance(result, Refusal) and result.overridable else None
-
-    def _grid_command(self, values: Mapping[str, str]) -> Command:
+    def grid_command(self, values: Mapping[str, str]) -> Command:
         """Make the offer's command. A field of the grid that is not in `values` is left out."""
         assert self.offer is not None and self.offer.grid is not None
         return self.offer.command({**self.values, **dict.fromkeys(self.offer.grid), **values})
@@ -226,18 +215,9 @@ class Composer(QObject):
             self._update_preview(keep_force=True)
 
     def submit(self, typed: Mapping[Key, Answer | None], *, rest: bool = False) -> None:
-        """Answer the questions. The app rolls what was not typed, and with `rest`, all after.
-
-        What a phone is asked stays open, until the GM submits again with no roll typed.
-        """
+        """Answer the questions. The app rolls what was not typed, and with `rest`, all after."""
         controller, self.every_roll = self.controller, False
-        typed_a_roll = any(answer and answer.kind != "choice" for answer in typed.values())
-        waits = not rest and (typed_a_roll or not controller.asked)
-        answers = {
-            each.key: typed.get(each.key) or each.default(controller.random)
-            for each in self.questions
-            if typed.get(each.key) or not (waits and controller.is_for_a_phone(each))
-        }
+        answers = entered_answers(controller, self.questions, typed, rest=rest)
         if controller.asked:
             controller.answer(answers, automatic=rest)
         else:
@@ -248,16 +228,12 @@ class Composer(QObject):
     def play_offer(self, answers: Mapping[Key, Answer]) -> None:
         """Send the chosen offer to the controller, which asks for the answers that it lacks."""
         assert self.offer is not None
+        if self.advancing and self.controller.drafts.of_players:
+            self.controller.take_over()
+            return
         self._sent = replace(self.offer.command(self.values), force=self.forced)
-        # The GM chooses in a player's place by picking an option, or by typing that player's dice.
-        typed_for = {asked_of(each) for each in self.questions if each.key in answers}
-        picks = {
-            choice: pick
-            for choice, pick in self.choices.items()
-            if not self.controller.is_for_a_phone(choice)
-            or choice.key in self._picked
-            or choice.key.who in typed_for
-        }
+        answered = [each for each in self.questions if each.key in answers]
+        picks = settled_choices(self.controller, self.choices, self._picked, answered)
         for question in self.questions:
             if isinstance(question, Roll):
                 picks.update(self.asides(question))
@@ -277,25 +253,12 @@ class Composer(QObject):
             self._announce(say("bar.finish_first"))
         elif self.bar.next_actor:
             self.act_as(self.bar.next_actor)
+        elif controller.drafts.of_players:
+            controller.take_over()
         else:
             self.every_roll = False
             action = flow.press_next if controller.fight.turn.round else flow.start
             controller.perform(action.command())
-
-    def obstacle(self, wanted: Offer | Plan) -> Refusal | None:
-        """Return the rule that forbids an offer with its default values, or a declared action."""
-        if isinstance(wanted, Plan):
-            offer = self._offer_named(wanted.offer)
-            if offer is None or not self.bar.plans_due:
-                return None
-            result = self._try(offer.command({**self._values(offer, {}), **wanted.values}))
-            return result if isinstance(result, Refusal) else None
-        values = self._values(wanted, {})
-        for field in wanted.fields:
-            if field.kind == "target" and field.preselects:
-                values[field.name] = field.preselects[-1]
-        result = self._try(wanted.command(values))
-        return result if isinstance(result, Refusal) and result.overridable else None
 
     def _announce(self, fault: Text = "", forcible: Command | None = None) -> None:
         self.fault, self._forcible = fault, forcible
@@ -317,84 +280,64 @@ class Composer(QObject):
         over = moved_on or controller.last_done is None or controller.last_done is self._sent
         before = self.bar.actor
         self.bar = full_bar(controller.ruleset, fight, None if moved_on else self._actor)
+        pushed_off = controller.by_phone and not over and before not in (None, self.bar.actor)
+        if pushed_off and before not in controller.on_phones:
+            # A player's step never takes the bar from someone whom the GM plays.
+            self._actor = before
+            self.bar = full_bar(controller.ruleset, fight, before)
         spent = self.bar.budget is not None and not self.bar.budget[0]
         if moved_on or (over and spent and self._actor):
             self._actor = None
             self.bar = full_bar(controller.ruleset, fight, None)
-        kept = self.offer and self._offer_named(self.offer.name)
+        kept = self.offer and self.offer_named(self.offer.name)
         if over or self.bar.actor != before or not kept:
             self._begin(inspect=moved_on)
         else:
             self.offer = self._with_presets(kept)
-            self._update_preview()
+            self._update_preview(keep_force=controller.by_phone)
 
     def _follow_selection(self) -> None:
-        if self._aiming:
+        if self.aim.selecting:
             return
         controller = self.controller
         if self.offer and self.offer.grid and self.bar.default == self.offer.name:
             # The grid shows what the last card picked has now, and Next goes on from him.
             self._actor = controller.selection[-1] if controller.selection else self._actor
             self.bar = full_bar(controller.ruleset, controller.fight, self._actor)
-            self.offer = self._offer_named(self.offer.name)
+            self.offer = self.offer_named(self.offer.name)
         self._update_preview()
 
     def _follow_proposal(self) -> None:
-        """Make a player's action ready, unless the GM is in the middle of one of his own."""
-        controller = self.controller
+        """Make a player's action ready, unless the GM is in the middle of something."""
+        controller, proposal = self.controller, self.controller.proposal
         own_tool = self.offer is not None and "actor" not in self.offer.fixed
-        if not (controller.draft or (own_tool and self._given)):
-            self.act_as(controller.proposal.actor if controller.proposal else None)
+        other_actor = proposal is not None and proposal.actor != self.bar.actor
+        if controller.draft or (proposal and (own_tool or other_actor or self.dice_typed)):
+            self._announce()
+        else:
+            self.act_as(None)
 
     def _take_proposal(self, proposal: Proposal, offer: Offer) -> None:
+        self._taken = proposal
         self.offer, self._given, self._picked = offer, dict(proposal.values), {}
         cards = (self._given.pop(each.name, None) for each in offer.fields if each.follows_cards)
-        named = next(cards, None) or ()
-        targets = [named] if isinstance(named, str) else named
-        present = self.controller.fight.combatants
-        self._select([who for who in targets if who in present], inspect=False)
+        self.aim.select(next(cards, None) or (), inspect=False)
         self._update_preview()
 
     def _begin(self, *, inspect: bool) -> None:
         bar, proposal = self.bar, self.controller.proposal
-        offer = self._offer_named(proposal.offer) if proposal else None
+        offer = self.offer_named(proposal.offer) if proposal else None
         if proposal and offer and proposal.actor == bar.actor:
             self._take_proposal(proposal, offer)
             return
         plan = bar.plans[0] if bar.plans and bar.plans_due and bar.plan_first else None
-        self.offer = self._offer_named(plan.offer if plan else self.bar.default)
+        self.offer = self.offer_named(plan.offer if plan else self.bar.default)
         self._given, self._picked = dict(plan.values) if plan else {}, {}
         self._aim(inspect=inspect)
         self._update_preview()
 
     def _aim(self, *, inspect: bool) -> None:
-        """Select the declared target, or else the one that the game proposes."""
-        controller, fight = self.controller, self.controller.fight
-        fields = self.offer.fields if self.offer else ()
-        if cards := next((each.preselects for each in fields if each.preselects), None):
-            if inspect:
-                self._select([], inspect=True)
-            self._select(list(cards), inspect=False)
-            return
-        field = next(filter(sets_selection, fields), None)
-        if field is None and not inspect:
-            return
-        wanted = []
-        if field and (declared := self._given.pop(field.name, None)):
-            named = [declared] if isinstance(declared, str) else declared
-            wanted = [who for who in named if who in fight.combatants]
-        elif field and not field.friendly and self.bar.actor:
-            actor = fight[self.bar.actor]
-            proposed = default_target(controller.ruleset, fight, actor, field.default)
-            wanted = [proposed] if proposed else []
-        self._select(wanted, inspect=inspect)
-
-    def _select(self, wanted: list[str], *, inspect: bool) -> None:
-        self._aimed, self._aiming = tuple(wanted), True
-        try:
-            self.controller.select(wanted, inspect=inspect)
-        finally:
-            self._aiming = False
+        self.aim.select_for(self.offer, self.bar.actor, self._given, inspect=inspect)
 
     def _update_preview(self, *, keep_force: bool = False) -> None:
         self.preview, self.choices, self.forced = None, {}, self.forced and keep_force
@@ -421,22 +364,5 @@ class Composer(QObject):
         own = {n: v for n, v in self._given.items() if self._preset.get(n) != v}
         self._given, self._preset = {**own, **preset}, preset
 
-    def _try(self, command: Command) -> Result:
-        return dry_run(self.controller.ruleset, self.controller.fight, command)[0]
-
-    def _offer_named(self, name: str | None) -> Offer | None:
+    def offer_named(self, name: str | None) -> Offer | None:
         return next((offer for offer in self.bar.offers if offer.name == name), None)
-
-    def _values(self, offer: Offer, given: Mapping[str, Any]) -> dict[str, Any]:
-        values = {field.name: given.get(field.name, field.default) for field in offer.fields}
-        for field in offer.fields:
-            selection = self.targets(field) if field.follows_cards else ()
-            if field.kind == "target":
-                values[field.name] = selection[-1] if selection else None
-            elif field.kind == "targets":
-                values[field.name] = selection or None
-            elif field.kind == "shares":
-                total = field.total(values) if field.total else field.high
-                shares = divided(total, field.low, selection, given.get(field.name, {}))
-                values[field.name] = shares or None
-        return values

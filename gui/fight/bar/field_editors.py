@@ -109,12 +109,12 @@ class TargetEditor(PickEditor):
 
     @property
     def selected(self) -> tuple[str, ...]:
-        selection = self.composer.targets(self.field)
+        selection = self.composer.aim.targets(self.field)
         return selection[-1:] if self.field.kind == "target" else selection
 
     def options(self) -> Sequence[tuple[str, str]]:
         everyone = self.composer.controller.fight.combatants.values()
-        return [(w.id, w.name) for w in everyone if self.composer.can_target(self.field, w.id)]
+        return [(w.id, w.name) for w in everyone if self.composer.aim.can_target(self.field, w.id)]
 
     def caption(self) -> str:
         names = tuple(map(self.composer.controller.fight.name_of, self.selected))

@@ -9,6 +9,8 @@ from escarmouche.core.common_rules.ability_text import describe_ability
 from escarmouche.core.fight.offers import Offer
 from escarmouche.core.words.messages import Text, say
 from escarmouche.gui.fight.bar.composer import Composer
+from escarmouche.gui.fight.bar.obstacles import offer_obstacle, plan_obstacle
+from escarmouche.gui.fight.bar.phone_news import phone_news
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.widgets.controls import (
     CONTROL_HEIGHT,
@@ -79,16 +81,15 @@ class ActorLine(QWidget):
         if bar.actor and hint and offer and offer.name.startswith("offer.") and not offer.fixed:
             # This offer is a tool of the GM's, and not an action of the combatant.
             hint = say("bar.gm_hint")
-        if composer.proposed:
-            hint = say("phone.bar.proposal")
-        self.hint.show_text(self._render(hint))
+        news = phone_news(composer)
+        self.hint.show_text(self._render(news or hint), "accent" if news else "muted")
         while len(self.plans) < len(bar.plans):
             self._add_plan()
         for number, buttons in enumerate(self.plans):
             for button in buttons:
                 button.setVisible(number < len(bar.plans))
         for (button, _), plan in zip(self.plans, bar.plans, strict=False):
-            obstacle = composer.obstacle(plan)
+            obstacle = plan_obstacle(composer, plan)
             label = self._render(plan.label)
             button.glyph = "warning" if obstacle else ""
             button.present(label, kind="flat", ink="bad" if obstacle else "plain")
@@ -179,7 +180,7 @@ class OfferButtons(Flow):
             lines = self._ability_lines(offer) if offer.label else []
             if f"{offer.name}.help" in self._look.words:
                 lines.append(say(f"{offer.name}.help"))
-            if obstacle := self._composer.obstacle(offer):
+            if obstacle := offer_obstacle(self._composer, offer):
                 self._dim.add(offer.name)
                 lines.append(obstacle.reason)
             self.buttons[offer.name].setToolTip(tooltip(*map(render, lines)))

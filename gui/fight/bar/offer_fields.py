@@ -17,6 +17,7 @@ from escarmouche.gui.fight.bar.field_editors import (
     ShareEditor,
     TypedEditor,
 )
+from escarmouche.gui.fight.bar.obstacles import grid_obstacle
 from escarmouche.gui.fight.bar.offer_grid import GridRow, grid_fields
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.widgets.controls import CONTROL_HEIGHT, Button, chain_tabs
@@ -104,7 +105,7 @@ class OfferFields(Flow):
         obstacles = {
             each.value: composer.controller.render(self._look.words, refusal.reason)
             for each in columns.options
-            if (refusal := composer.grid_obstacle({columns.name: each.value}))
+            if (refusal := grid_obstacle(composer, {columns.name: each.value}))
         }
         while len(self._grid_pool) < len(rows.options):
             self._grid_pool.append(GridRow(self._look, composer))

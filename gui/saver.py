@@ -1,0 +1,124 @@
+"""Writes a fight's changes to its file, and keeps track of what could not be written."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from escarmouche.core.history.tree import History
+from escarmouche.core.play.engine import Done
+from escarmouche.core.storage.fight_file import ChangedElsewhere, Missing, Replaced, SaveFailed
+from escarmouche.core.storage.session import Session
+from escarmouche.core.words.messages import Refusal
+
+Change = Callable[[], object]
+
+#: More steps than this are written by another thread, while the window goes on.
+MOST_STEPS_SAVED_AT_ONCE = 500
+
+
+class Saver(QObject):
+    failed = Signal(Refusal)
+    #: Another file has taken the place of the fight's, at this path. Play goes on in a copy.
+    replaced = Signal(Path)
+    #: The fight was changed elsewhere, so what was under way here no longer applies.
+    outdated = Signal()
+    _written_apart = Signal(object)
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        #: Why the last attempt to save failed, if it did.
+        self.failure: Refusal | None = None
+        #: Repeats the save that failed, once the fight has been moved to a copy.
+        self.retry: Change | None = None
+        #: Whether another thread is writing steps.
+        self.busy = False
+        self._written_apart.connect(self._finish_writing, Qt.ConnectionType.QueuedConnection)
+
+    def save(self, change: Change, retry: Change, faults: type[Refusal] = SaveFailed) -> bool:
+        """Save a change, and say whether that worked. After one of `faults`, `retry` is kept."""
+        self.retry = None
+        try:
+            self._write(change)
+        except faults as failure:
+            self.retry = retry
+            self._report(failure)
+            return False
+        self.failure = None
+        return True
+
+    def prepare(self, steps: Sequence[Done], after: int, then: Callable[[Change], None]) -> None:
+        """Call `then` with the change that commits these steps. Many are written apart first."""
+        commit = partial(self._session.commit, steps, after)
+        if len(steps) <= MOST_STEPS_SAVED_AT_ONCE or self._session.file.path is None:
+            then(commit)
+            return
+        self.busy = True
+        worker = ThreadPoolExecutor(1)
+        written = worker.submit(self._session.write_apart, steps, after)
+        written.add_done_callback(lambda _: self._written_apart.emit((written, commit, then)))
+        worker.shutdown(wait=False)
+
+    def catch_up(self) -> None:
+        """Read what was saved elsewhere, and notice a file that has gone or come back."""
+        history = self._session.history
+        try:
+            self._write(self._session.catch_up)
+        except SaveFailed as failure:
+            self._report(failure)
+            return
+        if self._session.history is not history:
+            self.retry = self.failure = None
+            self.outdated.emit()
+        elif isinstance(self.failure, Missing) and not self.retry:
+            self.failure = None
+
+    def continue_in(self, path: Path) -> None:
+        """Go on in a copy, with the change whose saving failed if there is one."""
+        self._session.continue_in(path)
+        self.failure = None
+        if self.retry:
+            self.retry()
+
+    def _finish_writing(
+        self, work: tuple[Future[History], Change, Callable[[Change], None]]
+    ) -> None:
+        written, commit, then = work
+        self.busy = False
+        if written.exception() is None:
+            then(partial(self._session.adopt, written.result()))
+        else:
+            # The usual way of saving knows what to do about each kind of failure.
+            then(commit)
+
+    def _write(self, change: Change) -> None:
+        """Save a change: in the fight's file, or in a copy if another file has taken its place."""
+        try:
+            change()
+        except Replaced as failure:
+            self._leave_replaced_file(failure)
+            change()
+
+    def _leave_replaced_file(self, failure: Replaced) -> None:
+        """Go on in a copy in the fights folder. Raise `failure` if none can be written there."""
+        path = self._session.file.path
+        try:
+            self._session.continue_in(self._session.copy_path())
+        except Refusal:
+            raise failure from None
+        self.failure = None
+        self.replaced.emit(path)
+
+    def _report(self, failure: Refusal) -> None:
+        self.failure = None if isinstance(failure, ChangedElsewhere) else failure
+        if not self.failure:
+            self.retry = None
+            self.outdated.emit()
+            try:
+                self._session.catch_up()
+            except Refusal as worse:
+                self.failure = failure = worse
+        self.failed.emit(failure)
