@@ -5,16 +5,18 @@ import logging
 import socket
 from collections import Counter
 from contextlib import suppress
+from http import HTTPStatus
 from typing import cast
 
 from aiohttp import web
 
 from escarmouche.core.phones.guards import Limits, refuse
+from escarmouche.core.storage.error_log import log_error
 
 #: The system would otherwise queue megabytes of old pages for a phone that has stalled.
 _SEND_BUFFER_BYTES = 64 * 1024
-#: aiohttp reports each malformed request, and Python would print that on the console.
-_LOG = logging.getLogger(__name__)
+#: aiohttp reports each malformed request or cookie, and Python would print that on the console.
+_LOG = logging.getLogger("aiohttp")
 _LOG.addHandler(logging.NullHandler())
 _LOG.propagate = False
 
@@ -26,7 +28,6 @@ class Connection(web.RequestHandler):
         super().__init__(
             server,
             loop=asyncio.get_running_loop(),
-            logger=_LOG,
             access_log=None,
             max_line_size=limits.header_bytes,
             max_field_size=limits.header_bytes,
@@ -64,6 +65,8 @@ class Connection(web.RequestHandler):
         message: str | None = None,
     ) -> web.StreamResponse:
         """Refuse without aiohttp's explanation, which quotes the request."""
+        if exc and status == HTTPStatus.INTERNAL_SERVER_ERROR and not isinstance(exc, OSError):
+            log_error(exc)
         super().handle_error(request, status, exc, message)
         return refuse(status)
 

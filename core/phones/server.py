@@ -18,6 +18,7 @@ from escarmouche.core.phones.guards import Guard, Limits
 from escarmouche.core.phones.messages import Reply, Visitor
 from escarmouche.core.phones.routes import Routes
 from escarmouche.core.phones.streams import Streams
+from escarmouche.core.storage.error_log import log_error
 from escarmouche.core.words.messages import Refusal, say
 
 _LIMITS = Limits()
@@ -89,7 +90,7 @@ class Server:
             self._thread.join()
 
     def _run(self, loop: asyncio.AbstractEventLoop, listener: socket.socket) -> None:
-        loop.set_exception_handler(_report_unless_network)
+        loop.set_exception_handler(_log_unless_network)
         with asyncio.Runner(loop_factory=lambda: loop) as runner:
             runner.run(self._serve(listener))
 
@@ -127,6 +128,7 @@ def _listen(address: str, port: int) -> socket.socket:
         raise Refusal(say(key, address=address, port=str(port), cause=cause)) from None
 
 
-def _report_unless_network(loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
-    if not isinstance(context.get("exception"), OSError):
-        loop.default_exception_handler(context)
+def _log_unless_network(loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
+    error = context.get("exception")
+    if isinstance(error, Exception) and not isinstance(error, OSError):
+        log_error(error)
