@@ -54,7 +54,7 @@ class Server:
         """Listen on this one address, and return the port. Port 0 picks a free one."""
         self.stop()
         listener = _listen(address, port)
-        port = listener.getsockname()[1]
+        port = int(listener.getsockname()[1])
         self._guard = Guard(self._secret, address, port, self._limits)
         self._connections = Connections(self._limits)
         self._streams = Streams(self._on_visitors, self._limits)
@@ -114,9 +114,11 @@ class Server:
 
     async def _renew(self, secret: str) -> None:
         self._guard.secret = secret
-        self._routes.cancel_waiting()
         self._streams.publish({})
         self._connections.cut_all()
+        # A request whose body has just come still gets one turn of the loop.
+        await asyncio.sleep(0)
+        self._routes.cancel_waiting()
 
 
 def _listen(address: str, port: int) -> socket.socket:
