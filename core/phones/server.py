@@ -18,6 +18,7 @@ from escarmouche.core.phones.guards import Guard, Limits
 from escarmouche.core.phones.messages import Reply, Visitor
 from escarmouche.core.phones.routes import Routes
 from escarmouche.core.phones.streams import Streams
+from escarmouche.core.storage.error_log import log_error
 from escarmouche.core.words.messages import Refusal, say
 
 _LIMITS = Limits()
@@ -53,7 +54,7 @@ class Server:
         """Listen on this one address, and return the port. Port 0 picks a free one."""
         self.stop()
         listener = _listen(address, port)
-        port = listener.getsockname()[1]
+        port = int(listener.getsockname()[1])
         self._guard = Guard(self._secret, address, port, self._limits)
         self._connections = Connections(self._limits)
         self._streams = Streams(self._on_visitors, self._limits)
@@ -89,7 +90,7 @@ class Server:
             self._thread.join()
 
     def _run(self, loop: asyncio.AbstractEventLoop, listener: socket.socket) -> None:
-        loop.set_exception_handler(_report_unless_network)
+        loop.set_exception_handler(_log_unless_network)
         with asyncio.Runner(loop_factory=lambda: loop) as runner:
             runner.run(self._serve(listener))
 
@@ -113,9 +114,11 @@ class Server:
 
     async def _renew(self, secret: str) -> None:
         self._guard.secret = secret
-        self._routes.cancel_waiting()
         self._streams.publish({})
         self._connections.cut_all()
+        # A request whose body has just come still gets one turn of the loop.
+        await asyncio.sleep(0)
+        self._routes.cancel_waiting()
 
 
 def _listen(address: str, port: int) -> socket.socket:
@@ -127,6 +130,7 @@ def _listen(address: str, port: int) -> socket.socket:
         raise Refusal(say(key, address=address, port=str(port), cause=cause)) from None
 
 
-def _report_unless_network(loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
-    if not isinstance(context.get("exception"), OSError):
-        loop.default_exception_handler(context)
+def _log_unless_network(loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
+    error = context.get("exception")
+    if isinstance(error, Exception) and not isinstance(error, OSError):
+        log_error(error)
