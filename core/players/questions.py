@@ -11,7 +11,7 @@ from escarmouche.core.play.engine import Asked
 from escarmouche.core.players.lines import LineReader
 from escarmouche.core.players.model import PublicLine
 from escarmouche.core.table.ruleset import Ruleset
-from escarmouche.core.words.messages import Text, Who, say
+from escarmouche.core.words.messages import Message, Text, Who, say
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,16 @@ def story_so_far(reader: LineReader, asked: Asked) -> Iterator[PublicLine]:
 
 
 def _choice(ruleset: Ruleset, reader: LineReader, choice: Choice) -> PublicChoice:
-    options = tuple(Option(each, reader.text(choice.label_of(each))) for each in choice.options)
+    options = tuple(_option(ruleset, reader, choice, each) for each in choice.options)
     picked = (choice.preset or choice.options[0]) if choice.aside else ""
     return PublicChoice(_label(ruleset, reader, choice.key), options, picked)
+
+
+def _option(ruleset: Ruleset, reader: LineReader, choice: Choice, value: str) -> Option:
+    label = choice.label_of(value)
+    if isinstance(label, Message) and label.key in ruleset.public.options:
+        label = Message(ruleset.public.options[label.key], label.args)
+    return Option(value, reader.text(label))
 
 
 def _label(ruleset: Ruleset, reader: LineReader, key: Key) -> Text:

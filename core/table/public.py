@@ -41,6 +41,8 @@ class PublicRules:
     offers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     #: The refusals that a player may read, because they are only about his own character.
     refusals: tuple[str, ...] = ()
+    #: The options whose label tells a number to beat, each with the key that a player reads.
+    options: Mapping[str, str] = field(default_factory=dict)
     declaring: Declaring | None = None
 
 

@@ -47,7 +47,9 @@ export function actionPanel(page, phone) {
     key: `offers ${declaring}`,
     body: [
       plans.length > 0 && planList(actions, phone),
-      offers.length > 0 ? offerList(offers, phone) : hint(say(declaring ? "declared_wait" : "spent")),
+      offers.length > 0
+        ? offerList(offers, phone)
+        : hint(say(declaring ? "declared_wait" : "spent")),
     ],
   });
 }
@@ -58,7 +60,9 @@ function confirmation({ actions, round }) {
   const fields = actions.offers.find((each) => each.name === declared.name)?.fields ?? [];
   const holds = fields.every((field) => field.default === declared.values[field.name]);
   const word = (field) => field.options.find((each) => each.value === field.default)?.label;
-  return holds ? fields.map((field) => say("pair", { label: field.label, value: word(field) })).join(" · ") : "";
+  return holds
+    ? fields.map((field) => say("pair", { label: field.label, value: word(field) })).join(" · ")
+    : "";
 }
 
 function budget(amounts) {
@@ -82,8 +86,14 @@ function planList({ id, plans, declaring }, phone) {
       },
       say("take_back"),
     );
-  const item = (text, number) => h("li", {}, h("span", {}, text), declaring && takeBack(text, number));
-  return h("div.field", {}, h("div.label", {}, say("declared")), h("ol.plans", {}, plans.map(item)));
+  const item = (text, number) =>
+    h("li", {}, h("span", {}, text), declaring && takeBack(text, number));
+  return h(
+    "div.field",
+    {},
+    h("div.label", {}, say("declared")),
+    h("ol.plans", {}, plans.map(item)),
+  );
 }
 
 function pick(name, phone) {
@@ -93,7 +103,12 @@ function pick(name, phone) {
 
 function offerList(offers, phone) {
   const item = ({ name, label, left }) =>
-    button("option", { key: name, onclick: () => pick(name, phone) }, label, left && h("small", {}, left));
+    button(
+      "option",
+      { key: name, onclick: () => pick(name, phone) },
+      label,
+      left && h("small", {}, left),
+    );
   return h("div.offers", {}, offers.map(item));
 }
 
@@ -123,7 +138,11 @@ function form(page, offer, phone) {
     ],
     foot: [
       offers.length > 1 && button("plain", { onclick: () => pick(null, phone) }, say("back")),
-      button("primary", { disabled: !ready, onclick: send }, say(declaring ? "declare" : "send_action")),
+      button(
+        "primary",
+        { disabled: !ready, onclick: send },
+        say(declaring ? "declare" : "send_action"),
+      ),
     ],
   };
 }
@@ -160,9 +179,12 @@ function fieldControl(field, value, set, send) {
   if (kind === "text") return textField(field, value, set, send);
   if (options.length === 0) return hint(say("pair", { label, value: say("no_option") }));
   if (kind === "one") {
-    return optionGroup(label, options, [value], (each) => set(field.optional && each === value ? null : each));
+    return optionGroup(label, options, [value], (each) =>
+      set(field.optional && each === value ? null : each),
+    );
   }
-  const toggled = (each) => (value.includes(each) ? value.filter((other) => other !== each) : [...value, each]);
+  const toggled = (each) =>
+    value.includes(each) ? value.filter((other) => other !== each) : [...value, each];
   return optionGroup(label, options, value, (each) => set(toggled(each)));
 }
 

@@ -97,7 +97,11 @@ export function diceEntry(roll) {
   const values = { number: roll.place + 1, count: roll.dice.length, die: dieName(die) };
   const guide = roll.complete && roll.correcting === null ? "correct" : "tap_face";
   return [
-    h("div.tray", {}, roll.dice.map((each, place) => slot(roll, each, place))),
+    h(
+      "div.tray",
+      {},
+      roll.dice.map((each, place) => slot(roll, each, place)),
+    ),
     h("div.guide", { "aria-live": "polite" }, hint(say(guide, values))),
     die.high > MOST_FACES ? keypad(roll) : facePad(roll, die),
   ];
@@ -123,7 +127,9 @@ function slot(roll, die, place) {
 
 function facePad(roll, die) {
   const faces = Array.from({ length: die.high - die.low + 1 }, (_, index) => die.low + index);
-  const columns = [5, 3, 4].find((each) => faces.length % each === 0 && faces.length <= each * each);
+  const columns = [5, 3, 4].find(
+    (each) => faces.length % each === 0 && faces.length <= each * each,
+  );
   const face = (value) =>
     button(
       "die",
@@ -134,7 +140,8 @@ function facePad(roll, die) {
 }
 
 function keypad(roll) {
-  const digit = (text) => button("die", { onclick: () => roll.inTurn(() => roll.type(text)) }, text);
+  const digit = (text) =>
+    button("die", { onclick: () => roll.inTurn(() => roll.type(text)) }, text);
   const erase = () => (roll.digits = roll.digits.slice(0, -1));
   return pad("keypad", [
     ...[..."123456789"].map(digit),
@@ -155,6 +162,8 @@ function dieName(die) {
 function drawnFace(die, face) {
   if (die.low < 0) return ["−", "0", "+"][face + 1];
   if (die.high !== 6) return String(face);
-  const cells = [..."012345678"].map((cell) => h("i", { class: PIPS[face - 1].includes(cell) && "pip" }));
+  const cells = [..."012345678"].map((cell) =>
+    h("i", { class: PIPS[face - 1].includes(cell) && "pip" }),
+  );
   return h("span.pips", {}, cells);
 }

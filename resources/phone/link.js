@@ -85,7 +85,11 @@ async function fetchJson(address, options = {}) {
   const control = new AbortController();
   const limit = setTimeout(() => control.abort(), PATIENCE);
   try {
-    const response = await fetch(address, { ...options, cache: "no-store", signal: control.signal });
+    const response = await fetch(address, {
+      ...options,
+      cache: "no-store",
+      signal: control.signal,
+    });
     const isJson = response.headers.get("Content-Type")?.includes("json");
     return { status: response.status, body: isJson ? await response.json() : {} };
   } catch {

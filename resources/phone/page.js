@@ -86,7 +86,11 @@ function redraw() {
   if (!page) return;
   const visible = trouble === "renewed" ? {} : page;
   const change = { "aria-label": say("change"), onclick: toggleLeaving };
-  draw(part("top"), heading(visible), visible.card && button("seat", change, h("span", {}, visible.card.name)));
+  draw(
+    part("top"),
+    heading(visible),
+    visible.card && button("seat", change, h("span", {}, visible.card.name)),
+  );
   keepingPlace(part("table"), () => draw(part("table"), table(visible)));
   const panel = currentPanel();
   drawPanel(panel);
@@ -103,13 +107,27 @@ function drawPanel({ key, title, beside, calls, body, foot }) {
     folded = !folded;
     redraw();
   };
-  const foldButton = button("fold", { "aria-label": say("fold"), "aria-expanded": !folded, onclick: fold });
+  const foldButton = button("fold", {
+    "aria-label": say("fold"),
+    "aria-expanded": !folded,
+    onclick: fold,
+  });
   draw(
     dock,
     h(
       "section.panel",
-      { key, class: [calls && "calls", folded && "folded"].filter(Boolean).join(" "), "aria-busy": sending },
-      h("div.head", {}, h("h2", { tabindex: -1 }, title), beside, body && page.order && trouble !== "renewed" && foldButton),
+      {
+        key,
+        class: [calls && "calls", folded && "folded"].filter(Boolean).join(" "),
+        "aria-busy": sending,
+      },
+      h(
+        "div.head",
+        {},
+        h("h2", { tabindex: -1 }, title),
+        beside,
+        body && page.order && trouble !== "renewed" && foldButton,
+      ),
       body && h("div.body", {}, body),
       foot && h("div.foot", {}, foot),
     ),

@@ -41,7 +41,11 @@ function others(questions, phone) {
 
 function choice({ id, options }, phone) {
   const answer = ({ value, label }) =>
-    button("option", { key: value, onclick: () => phone.send({ do: "answer", id, option: value }) }, label);
+    button(
+      "option",
+      { key: value, onclick: () => phone.send({ do: "answer", id, option: value }) },
+      label,
+    );
   return { body: h("div.list", {}, options.map(answer)) };
 }
 
@@ -50,7 +54,9 @@ function roll(question, phone) {
   if (!throws.has(id)) throws.set(id, new Throw(question, phone));
   const thrown = throws.get(id);
   const aside = ({ label, options, picked }, number) =>
-    optionGroup(label, options, [picked], (option) => phone.send({ do: "aside", id, number, option }));
+    optionGroup(label, options, [picked], (option) =>
+      phone.send({ do: "aside", id, number, option }),
+    );
   return {
     body: [question.asides.map(aside), diceEntry(thrown)],
     foot: [

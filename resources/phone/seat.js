@@ -6,7 +6,9 @@ import { say } from "./words.js";
 
 export function pickPanel({ seated, characters, order }, phone, freed) {
   if (!order && characters.length === 0) {
-    const [title, text] = seated ? ["no_fight", "seat_kept"] : ["no_character", "no_character_hint"];
+    const [title, text] = seated
+      ? ["no_fight", "seat_kept"]
+      : ["no_character", "no_character_hint"];
     return panel({ key: title, title: say(title), body: hint(say(text)) });
   }
   const item = ({ name, taken }) =>

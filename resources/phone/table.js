@@ -56,8 +56,17 @@ function card(who) {
     "section.card",
     { class: who.health, "aria-label": say("card") },
     h("div.title", {}, h("h2.name.party", {}, who.name), h("span.state", {}, who.state)),
-    h("div.gauges", {}, who.gauges.map((each, index) => gauge(each, index ? "harm" : "life"))),
-    who.counters.length > 0 && h("div.gauges", {}, who.counters.map((each) => gauge(each, "count"))),
+    h(
+      "div.gauges",
+      {},
+      who.gauges.map((each, index) => gauge(each, index ? "harm" : "life")),
+    ),
+    who.counters.length > 0 &&
+      h(
+        "div.gauges",
+        {},
+        who.counters.map((each) => gauge(each, "count")),
+      ),
     tags(who.tags, who.wounds),
     who.sheet.length > 0 &&
       h("details", {}, h("summary", {}, say("sheet")), h("ul.sheet", {}, items(who.sheet))),
@@ -75,7 +84,10 @@ function gauge({ label, value, maximum }, tone) {
 }
 
 function tags(texts, wounds = []) {
-  const items = [...wounds.map((text) => h("li.wound", {}, text)), ...texts.map((text) => h("li", {}, text))];
+  const items = [
+    ...wounds.map((text) => h("li.wound", {}, text)),
+    ...texts.map((text) => h("li", {}, text)),
+  ];
   return items.length > 0 && h("ul.tags", {}, items);
 }
 

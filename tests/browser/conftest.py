@@ -12,13 +12,13 @@ SHEETS = {
     "cops": {
         "adrenaline": 2,
         "coordination": 3,
-        "reflexes": 3,
+        "reflexes": 4,
         "weapons": [{"name": "gun", "kind": "firearm", "skill": 7, "range": 20}],
     },
 }
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser(qapp):
     """The system's Chromium. Without one the tests are skipped, unless they are required."""
     program = shutil.which("chromium")

@@ -44,7 +44,8 @@ def test_a_choice_several_questions_and_a_lost_link(table, started, gnoll_attack
     gnoll_attacks("Ana")
     ana.counts(".option", 2).fits("choice")
     ana.tap_on(".option", 1).throw(4)
-    table.controller.attempt(Command("attack", {"actor": table.gm.id("Ana"), "targets": {table.gm.id("Rat"): 1}}, force=True))
+    bite = {"actor": table.gm.id("Rat"), "targets": {table.gm.id("Ana"): 1}}
+    table.controller.attempt(Command("attack", bite, force=True))
     ana.counts(".chip", 2).counts(".slot.die", 1).fits("several")
     ana.tap_on(".chip", 1).counts(".slot.die", 0).tap_on(".chip", 0).counts(".slot.die", 1)
     table.quit()
@@ -55,7 +56,7 @@ def test_a_choice_several_questions_and_a_lost_link(table, started, gnoll_attack
 def test_a_declaration_with_its_refusal_and_a_pool_of_dice(table, play, tmp_path, language):
     gun = {"name": "gun", "kind": "firearm", "skill": 7, "range": 20, "ammo": 12, "burst": 3}
     counters = [{"name": "Grenades", "max": 3}]
-    ana = fighter("Ana", "party", adrenaline=2, reflexes=3, weapons=[gun], counters=counters)
+    ana = fighter("Ana", "party", adrenaline=2, reflexes=4, weapons=[gun], counters=counters)
     foes = [fighter(name) for name in (LONG, *(f"Gunman {n}" for n in range(1, 12)))]
     fight = play("cops", ana, *foes, path=tmp_path / "raid.escarmouche")("start")
     phone = table.open(fight).phone(language).sit("Ana").fits("cops-declare")

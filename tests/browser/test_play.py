@@ -14,7 +14,7 @@ def test_in_skeranan_both_declare_at_once_and_one_takes_it_back(table, started):
 
 
 def test_in_skeranan_one_key_accepts_his_attack_and_he_corrects_a_die(table, started):
-    fight = started("skeranan")("declare", "Ana", action={"do": "attack", "target": "Rat"})
+    fight = started("skeranan")("declare", "Ana", action="attack", target="Rat")
     ana, bob = table.open(fight("next")).seat("Ana", "Bob")
     # The target that she declared is already picked.
     ana.sees("Your turn").tap("Attack").lacks("Shade").tap("Send to the GM")
@@ -34,7 +34,7 @@ def test_in_klaewyss_he_picks_his_defence_rolls_it_and_both_follow_an_undo(
     ana, bob = table.open(started("klaewyss")).seat("Ana", "Bob")
     ana.js("() => { window.buzzes = 0; navigator.vibrate = () => window.buzzes++; }")
     gnoll_attacks("Ana")
-    ana.tap_on(".option", 1).sees("Dodge of Ana")
+    ana.tap("Dodges, 1D6").sees("Dodge of Ana")
     assert ana.js("[document.title, window.buzzes]") == ["● Dodge of Ana", 1]
     bob.sees("Acting: Gnoll")
     ana.throw(1).tap("Send").sees("You are next")
@@ -50,7 +50,7 @@ def test_in_klaewyss_the_app_rolls_the_attack_that_he_sent(table, started):
     ana, bob = table.open(fight).seat("Ana", "Bob")
     ana.tap("Attack", "Rat", "Send to the GM").sees("Attack · Rat")
     table.gm.press("Return")
-    ana.sees("Attack of Ana").tap("Roll for me").sees("Damage of Ana").tap("Roll for me")
+    ana.sees("Attack of Ana").tap("Roll for me").sees("Damage to Rat").tap("Roll for me")
     bob.sees("Ana hits Rat", ".log")
 
 
@@ -88,10 +88,11 @@ def test_in_cops_both_declare_and_one_key_accepts_a_shot(table, started):
     bob.tap("Declare").sees("Declared. Waiting for the others.")
     ana.tap("Declare").sees("Attitude: Aggressive · Phase: −1")
     table.controller.attempt(Command("next"))
+    bob.sees("Phase −1", "#top")
     ana.sees("Your turn").tap("Shoot", "Gnoll", "Send to the GM").sees("Shoot · Gnoll")
     table.gm.press("Return")
-    ana.tap("Roll for me")
-    bob.sees("Ana rolls", ".log")
+    ana.throw(1, 2, 3).tap("Send")
+    bob.sees("Ana misses Gnoll", ".log")
 
 
 def test_in_cops_a_point_adds_a_die_and_so_does_a_ten_until_it_is_corrected(table, started):

@@ -57,7 +57,8 @@ def test_it_keeps_trying_slowly_for_as_long_as_the_app_is_closed(table, started)
     # After 0.5, 1, 2, 4 and 8 seconds, then every 10.
     assert 6 <= len(ana.requests) - before <= 17
     table.launch()
-    ana.run(ana.page.clock.run_for(10_000))
+    for _ in range(20):
+        ana.run(ana.page.clock.run_for(500))
     ana.lacks("lost", "#link").sees("Ana", ".card h2")
 
 

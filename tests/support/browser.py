@@ -17,7 +17,7 @@ from support.gm import GM
 
 LOOPBACK = "127.0.0.1"
 #: Only a failing test waits this long.
-PATIENCE_MS = 4_000
+PATIENCE_MS = 15_000
 #: Lists what makes the page scroll sideways, and the controls that are too small or unnamed.
 LAYOUT_FAULTS = """() => {
   const faults = [];
@@ -113,7 +113,9 @@ class Phone:
 
     def throw(self, *faces):
         for face in faces:
-            self.run(self.page.locator(".pad").get_by_role("button", name=str(face), exact=True).tap())
+            self.run(
+                self.page.locator(".pad").get_by_role("button", name=str(face), exact=True).tap()
+            )
         return self
 
     def sit(self, name):

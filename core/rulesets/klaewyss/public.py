@@ -26,4 +26,5 @@ _OFFERS = {
 PUBLIC = PublicRules(
     lines={f"klaewyss.log.{name}": line for name, line in _LINES.items()},
     offers={f"klaewyss.offer.{name}": fields for name, fields in _OFFERS.items()},
+    options={"klaewyss.choice.dodge": "klaewyss.choice.public_dodge"},
 )

@@ -234,3 +234,23 @@ def test_a_damaged_file_of_seats_is_set_aside_and_a_newer_one_is_kept(home):
     with pytest.raises(Refusal):
         Seats()
     assert path.exists()
+
+
+def test_a_choice_does_not_tell_the_number_to_beat(klaewyss):
+    fight, ana, _ = klaewyss
+    gnoll_attacks(fight, ana)
+    (choice,) = ana.page["questions"]
+    assert [option["label"] for option in choice["options"]] == ["Parries", "Dodges, 1D6"]
+
+
+def test_on_his_turn_his_declared_target_is_picked_unless_it_is_now_hidden(table):
+    fight, ana, _ = table("skeranan", {"max_breath": 12}, Ana=6, Gnoll=4, Bob=3, Shade=1)
+    fight("declare", "Ana", action="attack", target="Gnoll")("next")
+
+    def target():
+        fields = ana.page["actions"]["offers"][0]["fields"]
+        return next(field["default"] for field in fields if field["name"] == "target")
+
+    assert target() == ana.handle_of("Gnoll")
+    fight("edit", "Gnoll", hidden=True)
+    assert target() is None
