@@ -67,6 +67,8 @@ def test_a_declaration_with_its_refusal_and_a_pool_of_dice(table, play, tmp_path
     phone.sees(words["declared_wait"]).fits("cops-declared")
     table.controller.attempt(Command("next"))
     phone.sees(words["your_turn"]).tap_on(".option").tap(LONG).fits("targets")
-    phone.tap(words["send_action"]).sees(words["sent"])
+    # A browser's own bars, or a keyboard, leave less height.
+    phone.run(phone.page.set_viewport_size({"width": 360, "height": 500}))
+    phone.fits("short").tap(words["send_action"]).sees(words["sent"])
     table.gm.press("Return")
     phone.throw(10).fits("pool")
