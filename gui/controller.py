@@ -8,6 +8,7 @@ from random import Random
 
 from PySide6.QtCore import QObject, Signal
 
+from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Proposal
 from escarmouche.core.fight.questions import Answer, Key, Question, asked_of
@@ -115,6 +116,12 @@ class Controller(QObject):
 
     def attempt(self, command: Command, answers: Mapping[Key, Answer] | None = None) -> None:
         """Play a command, or open its question. Raise a refusal for the caller to show."""
+        ends_phase = command.do == flow.press_next.name and not self.session.history.looking
+        if ends_phase and self.drafts.of_players:
+            # What players have begun would be lost, so the GM is asked for their dice first.
+            self.drafts.take_over()
+            self._run_drafts()
+            return
         draft = Draft(command, self.random)
         draft.answer(answers or {})
         with new_input(self._is_stored):
@@ -180,11 +187,6 @@ class Controller(QObject):
             yield
         finally:
             self.by_phone = before
-
-    def take_over(self) -> None:
-        """Bring the actions that players have begun on their phones to the GM's bar."""
-        self.drafts.take_over()
-        self._run_drafts()
 
     def drop_draft(self) -> None:
         del self.drafts.stack[-1:]

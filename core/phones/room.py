@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from random import Random
 
-from escarmouche.core.fight.state import AnyCombatant
+from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.history.tree import History
 from escarmouche.core.phones.messages import Effect, Reply, Request, Visitor
 from escarmouche.core.phones.page import Json, PageWriter
 from escarmouche.core.phones.seat import Moment, Seat
 from escarmouche.core.phones.seats import Seats
 from escarmouche.core.phones.tickets import Tickets, random_id
-from escarmouche.core.players.model import PublicLine
+from escarmouche.core.players.model import PublicFight, PublicLine
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.validation import strict_json
 from escarmouche.core.validation.models import validated
@@ -45,13 +45,18 @@ class Room:
         self._views: dict[str | None, PublicView] = {}
         #: The id of each seat's character in this fight, which outlasts a change of name.
         self._ids: dict[str, str] = {}
-        self._tables: dict[tuple[PublicView, str], tuple[Json, dict[str, Json]]] = {}
+        # What has been worked out from `_state`, which is kept until the fight changes.
+        self._state: AnyFight | None = None
+        self._public: dict[PublicView, PublicFight] = {}
+        self._tables: dict[tuple[PublicView, str], Json] = {}
 
     def show(self, moment: Moment | None) -> None:
         """Follow the window. None means that no fight is open."""
         if _first_step(moment) is not _first_step(self._moment):
             self._views, self._ids = {None: PublicView()}, {}
-        self._moment, self._tables = moment, {}
+        self._moment, state = moment, moment.history.fight if moment else None
+        if state is not self._state:
+            self._state, self._public, self._tables = state, {}, {}
         present = moment.history.fight.combatants if moment else {}
         for token, name in self.seats.now.seats.items():
             renamed = present.get(self._ids.get(token, ""))
@@ -81,12 +86,12 @@ class Room:
         if self._moment and page["seated"]:
             history, writer = self._moment.history, PageWriter(self._words(visitor))
             view = self._view(history, who)
-            table, cards = self._table(history, view, visitor)
-            page |= table
+            page |= self._table(history, view, visitor)
             if who:
                 reader = view.reader(history)
                 seat = Seat(self._moment, reader, who)
-                page["card"] = cards[reader.in_sight[who.id].handle]
+                handle, everyone = reader.in_sight[who.id].handle, self._public[view].combatants
+                page["card"] = writer.card(next(each for each in everyone if each.handle == handle))
                 page |= seat.written(writer, self._tickets.issue(visitor.token, seat.asked))
         return json.dumps(page, separators=(",", ":"))
 
@@ -163,15 +168,14 @@ class Room:
             self._views[who.id] = PublicView(who.id)
         return self._views.get(who.id, shared) if who else shared
 
-    def _table(
-        self, history: History, view: PublicView, visitor: Visitor
-    ) -> tuple[Json, dict[str, Json]]:
-        """Write what a view's phones share, and its players' cards, once for each language."""
+    def _table(self, history: History, view: PublicView, visitor: Visitor) -> Json:
+        """Write what a view's phones share, once for each language."""
+        if view not in self._public:
+            self._public[view] = view.now(history)
         key = view, visitor.language
         if key not in self._tables:
-            writer, fight = PageWriter(self._words(visitor)), view.now(history)
-            cards = {who.handle: writer.card(who) for who in fight.combatants if who.player}
-            self._tables[key] = writer.table(fight, _last_lines(view, history)), cards
+            writer = PageWriter(self._words(visitor))
+            self._tables[key] = writer.table(self._public[view], _last_lines(view, history))
         return self._tables[key]
 
 

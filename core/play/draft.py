@@ -39,6 +39,8 @@ class Draft:
         self.dropped: list[BadAnswer] = []
         #: Whether the GM has left all that remains to the app.
         self.automatic = False
+        #: Rolls that the app would make, and that the GM has asked to type.
+        self.typed_by_gm: set[Key] = set()
         self._random = random
         self._known: dict[Key, Answer] = {}
         self._batches: list[tuple[Key, ...]] = []
@@ -71,7 +73,8 @@ class Draft:
     def must_ask(self, question: Question, fight: AnyFight) -> bool:
         """Say whether to ask the GM: for a choice, real dice, or an answer that no longer fits."""
         lost = any(bad.key == question.key for bad in self.dropped)
-        return not self.automatic and (lost or at_the_table(question, fight))
+        wanted = question.key in self.typed_by_gm
+        return not self.automatic and (lost or wanted or at_the_table(question, fight))
 
     def run(self, ruleset: Ruleset, fight: AnyFight) -> Result:
         self.dropped = [bad for bad in self.dropped if bad.key not in self._known]

@@ -53,7 +53,7 @@ class ShareDialog(Dialog):
         self._patience.timeout.connect(self.refresh)
         sharing.changed.connect(self.refresh)
         self.refresh()
-        self.fit_to_screen(860, 520)
+        self.fit_to_screen(900, 520)
         self.close_on_standard_key()
         self.leave.setFocus()
 
@@ -118,7 +118,7 @@ class ShareDialog(Dialog):
             gap=px(8),
         )
         buttons = row(look, self.stop, self.renew, None, self.leave)
-        body = row(look, (left, 1), (right, 1), gap=20)
+        body = row(look, (left, 6), (right, 5), gap=20)
         column(self, (body, 1), buttons, gap=px(12), margin=px(16))
 
 

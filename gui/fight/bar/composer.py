@@ -228,9 +228,6 @@ class Composer(QObject):
     def play_offer(self, answers: Mapping[Key, Answer]) -> None:
         """Send the chosen offer to the controller, which asks for the answers that it lacks."""
         assert self.offer is not None
-        if self.advancing and self.controller.drafts.of_players:
-            self.controller.take_over()
-            return
         self._sent = replace(self.offer.command(self.values), force=self.forced)
         answered = [each for each in self.questions if each.key in answers]
         picks = settled_choices(self.controller, self.choices, self._picked, answered)
@@ -253,8 +250,6 @@ class Composer(QObject):
             self._announce(say("bar.finish_first"))
         elif self.bar.next_actor:
             self.act_as(self.bar.next_actor)
-        elif controller.drafts.of_players:
-            controller.take_over()
         else:
             self.every_roll = False
             action = flow.press_next if controller.fight.turn.round else flow.start
@@ -262,6 +257,9 @@ class Composer(QObject):
 
     def _announce(self, fault: Text = "", forcible: Command | None = None) -> None:
         self.fault, self._forcible = fault, forcible
+        if self.every_roll and self.controller.draft:
+            # Or the last phone's answer would have the app roll them under the GM's hands.
+            self.controller.draft.typed_by_gm.update(each.key for each in self.questions)
         self.changed.emit()
 
     def _follow_refusal(self, refusal: Refusal, command: Command | None) -> None:

@@ -1,7 +1,10 @@
 """The GM's bar while players answer, propose and declare from their phones."""
 
+import json
+
 import pytest
 
+from escarmouche.gui.fight.bar.question_row import QuestionRow
 from support.scripted import plain
 
 ATTACK = "klaewyss.offer.attack"
@@ -79,13 +82,17 @@ def test_a_phone_that_sleeps_is_not_waited_for(attacked, until):
     assert head(gm) == before + 1
 
 
-def test_a_step_answered_by_phone_is_amended_like_any_other(attacked):
+def test_a_step_answered_by_phone_is_amended_like_any_other(attacked, until):
     gm, ana = attacked
     gm.press("Return")
     assert ana.choose("dodge") == ana.roll(1) == ""
     gm.press("Ctrl+M")
-    row = next(r for r in gm.dialog.findChildren(type(gm.bar.questions))[0].rows if r.field.text())
+    row = next(r for r in gm.dialog.findChildren(QuestionRow) if r.field.text())
     assert (row.field.text().strip(), row.on_phone) == ("1", False)
+    gm.fill(row.field, "3")
+    until(lambda: not gm.dialog or not gm.press("Return").dialog)
+    assert "3 ≤ 5" in gm.log[-1]
+    assert ana.sees(lambda page: "3 ≤ 5" in plain(json.dumps(page["log"][-1], ensure_ascii=False)))
 
 
 @pytest.mark.parametrize("game", ["klaewyss", "skeranan"])
@@ -99,10 +106,21 @@ def test_initiative_comes_from_four_phones_while_the_gm_types_a_fifth(at, prepar
         assert phone.roll(face) == ""
         assert (gm.settle().focus, field.text()) == (field, "5")
     gm.press("Return")
-    assert [row.title.text() for row in gm.bar.questions.rows] == ["Initiative of Dan"]
+    assert [row.title.text() for row in gm.bar.questions.rows] == ["Dan · initiative"]
     assert phones[3].roll(4) == ""
     order = [name for name in gm.state["order"] if name in (*names, "Eve")]
     assert order == ["Eve", "Dan", "Cid", "Bob", "Ana"]
+
+
+def test_the_last_phone_does_not_roll_a_foes_die_that_the_gm_is_typing(at, prepare, seat):
+    gm = at(prepare("skeranan", ["Ana"]))
+    (ana,) = seat(gm, "Ana")
+    gm.press("Space").click(gm.bar.footer.others)
+    gm.fill(row_of(gm, "Orc").field, "6")
+    assert ana.roll(1) == ""
+    assert (gm.settle().focus.text(), gm.state["round"]) == ("6", 0)
+    gm.press("Shift+Return")
+    assert any(line.startswith("Orc: initiative 6") for line in gm.log)
 
 
 def test_a_proposal_arrives_ready_and_one_enter_asks_his_phone_for_the_dice(her_turn):
@@ -120,7 +138,8 @@ def test_a_proposal_arrives_ready_and_one_enter_asks_his_phone_for_the_dice(her_
         assert ana.roll() == ""
         ana.sees(lambda page, ticket=ticket: all(q["id"] != ticket for q in page["questions"]))
     assert (head(gm), gm.view.controller.proposal) == (before + 1, None)
-    assert any("Orc" in line and "club" in line for line in gm.log)
+    played = gm.view.controller.last_done.args
+    assert (played["weapon"], list(played["targets"])) == ("club", [gm.id("Orc")])
 
 
 def test_escape_sets_a_proposal_aside(her_turn):
@@ -139,7 +158,7 @@ def test_a_proposal_waits_while_the_gm_types_dice(her_turn):
     assert (gm.settle().focus, field.text()) == (field, "3")
     assert gm.view.controller.selection == (gm.id("Gnoll"),)
     assert hint(gm) == "Ana asks for an action by phone. Esc shows it."
-    gm.press("Escape")
+    gm.press("Escape", "Escape")  # The first empties the dice field.
     assert gm.view.controller.selection == (gm.id("Orc"),)
 
 
@@ -172,12 +191,11 @@ def test_a_roll_begun_on_a_phone_leaves_the_bar_to_the_gm_until_he_ends_the_phas
     assert gm.bar.actor_line.isVisible() and gm.bar.actor_line.actor.label == "Gnoll"
     assert hint(gm) == "Ana is rolling by phone."
     assert ana.roll() == ""
-    for _ in range(5):
-        if not gm.view.controller.asked:
-            gm.press("Space")
+    gm.click(gm.bar.offers.buttons["skeranan.offer.resolve"])
     assert "Bob" in gm.asked[0]
     gm.press("Return")
-    assert bob.sees(lambda page: page["actions"] and page["actions"]["plans"])
+    assert [line.split(":")[0] for line in gm.log[-2:]] == ["Ana defends", "Bob defends"]
+    assert bob.sees(lambda page: page["actions"])["budget"] == [1, 2]
 
 
 def test_in_skeranan_he_rolls_the_attack_that_he_declared(at, prepare, seat):
@@ -199,9 +217,8 @@ def test_in_cops_he_declares_while_the_gm_is_on_a_foe_then_proposes_a_shot(at, p
     assert ana.send("act", id=ticket, name="cops.offer.declare", values={"phase": "0"}) == ""
     assert gm.bar.actor_line.actor.label == "Orc"
     assert gm.view.controller.selection == (gm.id("Orc"),)
-    while gm.state["active"] != "Ana":
-        gm.view.composer.pick("cops.offer.resolve")
-        gm.press("Return") if gm.view.controller.asked else gm.press("Space")
+    gm.click(gm.bar.offers.buttons["cops.offer.resolve"])
+    assert gm.state["active"] == "Ana"
     ana.sees(lambda page: page["actions"] and not page["actions"]["declaring"])
     assert ana.act("cops.offer.shoot", target=ana.handle_of("Gnoll")) == ""
     gm.press("Return")

@@ -9,7 +9,10 @@ import pytest
 import segno
 from PySide6.QtGui import QGuiApplication
 
+from escarmouche.core.fight.commands import Command
 from escarmouche.core.phones.addresses import Address
+from escarmouche.core.storage.fight_file import SaveFailed
+from escarmouche.core.words.messages import say
 from escarmouche.gui.launcher import main
 from support.http_phone import HttpPhone
 from support.scripted import plain
@@ -136,13 +139,27 @@ def test_nothing_is_played_under_a_dialog_and_the_answer_serves_afterwards(gm, s
     assert ana.choose("dodge") == ""
 
 
+def test_once_a_save_has_failed_phones_play_nothing(gm, seat, monkeypatch):
+    def fail(*_):
+        raise SaveFailed(say("file.newer"))
+
+    (ana,) = seat(gm, "Ana")
+    gm.press("Space")
+    monkeypatch.setattr(gm.view.controller.session, "commit", fail)
+    gm.press("Space")
+    refusal = ana.act("klaewyss.offer.attack", targets=[ana.handle_of("Orc")])
+    assert refusal.startswith("The GM is busy")
+    assert gm.view.controller.proposal is None
+
+
 def test_while_the_gm_looks_at_the_past_phones_keep_the_present_and_play_nothing(gm, seat):
     (ana,) = seat(gm, "Ana")
     gm.press("Space")
     actions = ana.sees(lambda page: page["actions"])
     present = ana.page
-    gm.view.controller.look_at(1)
-    gm.settle().target("Ana").press("Return")
+    gm.view.controller.look_at(gm.view.controller.session.history.head - 1)
+    attack = {"actor": gm.id("Gnoll"), "targets": {gm.id("Ana"): 1}}
+    gm.view.controller.attempt(Command("attack", attack))
     assert gm.view.controller.asked
     refusal = ana.send("act", id=actions["id"], name="klaewyss.offer.attack")
     assert refusal.startswith("The GM is busy")
