@@ -292,6 +292,7 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
         ),
     ),
     "view": (
+        _of(ShareActions, "share", ShareActions.show, "F4"),
         WindowCommand(
             "players",
             ViewActions,
@@ -299,7 +300,6 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
             ("F5",),
             checked=ViewActions.shows_players,
         ),
-        _of(ShareActions, "share", ShareActions.show, "F4"),
         None,
         WindowCommand(
             "odds",

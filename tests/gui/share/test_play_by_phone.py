@@ -91,8 +91,8 @@ def test_a_step_answered_by_phone_is_amended_like_any_other(attacked, until):
     assert (row.field.text().strip(), row.on_phone) == ("1", False)
     gm.fill(row.field, "3")
     until(lambda: not gm.dialog or not gm.press("Return").dialog)
-    assert "3 ≤ 5" in gm.log[-1]
-    assert ana.sees(lambda page: "3 ≤ 5" in plain(json.dumps(page["log"][-1], ensure_ascii=False)))
+    assert "dodge: 3" in gm.log[-1]
+    assert ana.sees(lambda page: "dodge: 3" in plain(json.dumps(page["log"][-1], ensure_ascii=False)))
 
 
 @pytest.mark.parametrize("game", ["klaewyss", "skeranan"])
