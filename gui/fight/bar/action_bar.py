@@ -178,8 +178,12 @@ class ActionBar(Panel):
         picked = picks != self._last_picks
         is_new = picked or name != self._last_offer
         self._last_offer, self._last_picks = name, picks
-        if self._controller.by_phone and focused and focused is not self and focused.isVisible():
-            focused.setFocus()
+        if self._controller.by_phone:
+            # A player's step moves the cursor only from where nothing can be typed.
+            if focused and focused is not self and focused.isVisible():
+                focused.setFocus()
+            else:
+                self.take_focus()
         elif is_new and offer and (editor := self.fields.first_to_type(picked=picked)):
             editor.edit.setFocus()
             editor.edit.selectAll()

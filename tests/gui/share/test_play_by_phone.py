@@ -1,7 +1,5 @@
 """The GM's bar while players answer, propose and declare from their phones."""
 
-import json
-
 import pytest
 
 from escarmouche.gui.fight.bar.question_row import QuestionRow
@@ -92,7 +90,7 @@ def test_a_step_answered_by_phone_is_amended_like_any_other(attacked, until):
     gm.fill(row.field, "3")
     until(lambda: not gm.dialog or not gm.press("Return").dialog)
     assert "dodge: 3" in gm.log[-1]
-    assert ana.sees(lambda page: "dodge: 3" in plain(json.dumps(page["log"][-1], ensure_ascii=False)))
+    assert ana.sees(lambda page: page["log"][-1]["details"].startswith("Ana rolls 3"))
 
 
 @pytest.mark.parametrize("game", ["klaewyss", "skeranan"])
@@ -224,3 +222,25 @@ def test_in_cops_he_declares_while_the_gm_is_on_a_foe_then_proposes_a_shot(at, p
     gm.press("Return")
     assert len(ana.question("dice")["dice"]) > 0
     assert gm.view.controller.draft.command.args["target"] == gm.id("Gnoll")
+
+
+def usual_values(offer):
+    """Fill an offer's fields as a player in a hurry would."""
+    values = {}
+    for field in offer["fields"]:
+        if field["options"] and field["default"] is None:
+            first = field["options"][0]["value"]
+            values[field["name"]] = [first] if field["kind"] == "several" else first
+    return values
+
+
+@pytest.mark.parametrize("game", ["klaewyss", "skeranan", "cops"])
+def test_every_action_that_his_phone_offers_on_his_turn_arrives_in_the_bar(at, prepare, seat, game):
+    gm = at(prepare(game)("start")("next", to="Ana"))
+    (ana,) = seat(gm, "Ana")
+    offers = ana.sees(lambda page: page["actions"])["offers"]
+    assert offers
+    for offer in offers:
+        assert ana.act(offer["name"], **usual_values(offer)) == ""
+        assert (gm.view.composer.offer.name, gm.view.composer.proposed) == (offer["name"], True)
+        assert gm.settle().focus in (gm.bar, *gm.bar.questions.fields)
