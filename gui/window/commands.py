@@ -18,6 +18,7 @@ from escarmouche.gui.fight.fight_view import FightView
 from escarmouche.gui.fight.history.actions import HistoryActions
 from escarmouche.gui.fight.roster import band_of
 from escarmouche.gui.library.actions import LibraryActions
+from escarmouche.gui.share.actions import ShareActions
 from escarmouche.gui.window.documents import Documents
 from escarmouche.gui.window.view_actions import ViewActions
 
@@ -291,6 +292,7 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
         ),
     ),
     "view": (
+        _of(ShareActions, "share", ShareActions.show, "F4"),
         WindowCommand(
             "players",
             ViewActions,
