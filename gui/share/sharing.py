@@ -20,7 +20,7 @@ from escarmouche.gui.share.effects import carry_out
 #: Short to type, and below the ports that systems hand out to other programs.
 USUAL_PORT = 8642
 #: How long the window is left to lay itself out and paint, before the pages are written.
-_PAINT_MS = 4
+_PAINT_MS = 15
 
 
 class Sharing(QObject):
