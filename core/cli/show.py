@@ -76,6 +76,8 @@ def public_json(
         "round": fight.round,
         "ended": fight.ended,
         "you": fight.you and fight.you.handle,
+        "phase": reporter.word(fight.phase) if fight.phase else None,
+        "order": fight.order,
         "acting": [who.handle for who in fight.acting],
         "next": fight.next and fight.next.handle,
         "combatants": [

@@ -1,67 +1,101 @@
 """What the players' screen shows: the public model, in words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from escarmouche.core.dice.expression import Die
-from escarmouche.core.fight.display import Gauge
-from escarmouche.core.players.model import HAZARDS, PublicCombatant, PublicFight
+from escarmouche.core.players.model import PublicCombatant, PublicFight, PublicLine
 from escarmouche.core.words.catalogue import Catalogue
+from escarmouche.core.words.messages import Text
+from escarmouche.gui.players.last_action import LastAction, capitalised, last_action
+
+#: The round, the phase, and the handles of those who act.
+ShownTurn: TypeAlias = tuple[int, Text | None, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class ShownGauge:
+    label: str
+    value: str
+    fill: float
 
 
 @dataclass(frozen=True)
 class Seen:
-    """One card of the screen. `fill` is how full a player's gauge is; a foe has none."""
+    """A combatant on the screen. Only a player's character has gauges."""
 
     name: str
+    portrait: str
+    side: str
+    player: bool
+    health: str | None
     state: str
-    details: str
-    fill: float | None
-    out: bool
+    tags: tuple[str, ...]
+    gauges: tuple[ShownGauge, ...]
     acting: bool
-    hurt: bool = False
-    hazard: bool = False
+    next: bool
 
-
-@dataclass(frozen=True)
-class ShownRoll:
-    name: str
-    dice: tuple[Die, ...]
-    result: str
+    @property
+    def out(self) -> bool:
+        return self.health == "down"
 
 
 @dataclass(frozen=True)
 class PlayersView:
     moment: str
-    acting: str
-    next: str
+    phase: str
+    order: tuple[Seen, ...]
+    #: The players' characters, who keep their places when the order changes.
     party: tuple[Seen, ...]
-    others: tuple[Seen, ...]
-    roll: ShownRoll | None
+    action: LastAction | None
+    #: None before the start and after the end.
+    turn: ShownTurn | None
+
+    @property
+    def acting(self) -> list[Seen]:
+        return [who for who in self.order if who.acting]
+
+    @property
+    def next(self) -> str:
+        return next((who.name for who in self.order if who.next), "")
 
 
-def players_view(fight: PublicFight, words: Catalogue) -> PlayersView:
-    def seen(who: PublicCombatant) -> Seen:
-        gauges = [Gauge(*each) for each in who.gauges]
-        counters = (Gauge(*each).text for each in who.counters)
-        details = *(gauge.text for gauge in gauges[1:]), *who.badges, *who.conditions, *counters
-        return Seen(
-            who.name,
-            words.render(gauges[0].text if gauges else who.state),
-            " · ".join(map(words.render, details)),
-            gauges[0].value / gauges[0].maximum if gauges else None,
-            out=who.health == "down",
-            acting=any(who.handle == each.handle for each in fight.acting),
-            hurt=who.health == "hurt",
-            hazard=who.side == HAZARDS,
-        )
-
+def players_view(
+    fight: PublicFight, latest: Iterable[tuple[PublicLine, ...]], words: Catalogue
+) -> PlayersView:
+    """Word a fight. `latest` gives the public lines of each step, from the last one backwards."""
+    seen = {who.handle: _seen(fight, who, words) for who in fight.combatants}
     moment = "report.over" if fight.ended else "log.round" if fight.round else "public.preparing"
-    roll = fight.roll
+    turn = fight.round, fight.phase, tuple(who.handle for who in fight.acting)
     return PlayersView(
         words(moment, round=fight.round),
-        ", ".join(who.name for who in fight.acting),
-        fight.next.name if fight.next else "",
-        tuple(seen(who) for who in fight.combatants if who.player),
-        tuple(seen(who) for who in fight.combatants if not who.player),
-        ShownRoll(roll.name, roll.dice, words.render(roll.result)) if roll else None,
+        capitalised(words.render(fight.phase or "")),
+        tuple(seen[handle] for handle in fight.order),
+        tuple(who for who in seen.values() if who.player),
+        last_action(latest, words),
+        turn if fight.round and not fight.ended else None,
     )
+
+
+def _seen(fight: PublicFight, who: PublicCombatant, words: Catalogue) -> Seen:
+    state = capitalised(words.render(who.state))
+    counters = [f"{name} {left}/{most}" for name, left, most in who.counters]
+    tags = (capitalised(words.render(tag)) for tag in (*who.badges, *who.conditions, *counters))
+    return Seen(
+        who.name,
+        who.portrait,
+        who.side,
+        who.player,
+        who.health,
+        state,
+        tuple(tag for tag in tags if tag != state),
+        tuple(_gauge(*each, words) for each in who.gauges),
+        acting=any(who.handle == each.handle for each in fight.acting),
+        next=fight.next is not None and fight.next.handle == who.handle,
+    )
+
+
+def _gauge(label: Text, value: int, maximum: int, words: Catalogue) -> ShownGauge:
+    if not maximum:
+        return ShownGauge(words.render(label), words.render(value), 0)
+    return ShownGauge(words.render(label), f"{words.render(value)}/{maximum}", value / maximum)

@@ -1,22 +1,33 @@
 """The second window, for the players. It paints the public model and nothing else."""
 
-from math import ceil
-
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.history.tree import History
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.gui.look.look import Look
-from escarmouche.gui.players.model import PlayersView, Seen, players_view
-from escarmouche.gui.widgets.brush import CENTRE, RIGHT, Brush, painting
-from escarmouche.gui.widgets.die_face import paint_die
+from escarmouche.gui.players.action_panel import paint_action
+from escarmouche.gui.players.header import paint_header, paint_timer
+from escarmouche.gui.players.model import PlayersView, players_view
+from escarmouche.gui.players.order import LEAST_ROW, paint_order
+from escarmouche.gui.players.party import paint_party
+from escarmouche.gui.players.strokes import GAP, HEIGHT, LEAST_WIDTH
+from escarmouche.gui.players.timer import Reading, TurnTimer
+from escarmouche.gui.widgets.brush import CENTRE, Brush, painting
 
-#: Everything is laid out on a screen of this size, then scaled to the real one.
-_WIDTH, _HEIGHT = 1280, 720
-_MARGIN, _TOP = 32, 200
-_MOST_OTHERS = 36
+_MARGIN, _HEADER, _TIMER_WIDTH = 18, 96, 220
+_ACTION_HEIGHT = 228
+#: A long order takes two columns on a screen this wide, unless the party needs the room.
+_WIDE, _SMALL_PARTY = 1200, 8
+_TICK_MS = 100
 
 
 class PlayersScreen(QWidget):
@@ -25,19 +36,35 @@ class PlayersScreen(QWidget):
         self._look = look
         self._public = PublicView()
         self.view: PlayersView | None = None
-        self.resize(_WIDTH * 3 // 4, _HEIGHT * 3 // 4)
+        self.timer = TurnTimer()
+        self.reading: Reading | None = None
+        self._ticks = QTimer(self, interval=_TICK_MS)
+        self._ticks.timeout.connect(self.read_timer)
+        self.resize(960, 540)
 
-    def present(self, look: Look, history: History | None) -> None:
-        view = players_view(self._public.now(history), look.words) if history else None
-        if (view, look.colours, look.words) != (
-            self.view,
-            self._look.colours,
-            self._look.words,
-        ) or not self.isVisible():
+    def present(self, look: Look, history: History | None, turn_seconds: int = 0) -> None:
+        """Show a fight. Nothing is painted again unless the players would see a difference."""
+        view = None
+        if history:
+            view = players_view(self._public.now(history), self._public.latest(history), look.words)
+        self.setWindowTitle(look.words("players.title"))
+        if (view, look.colours, look.words) != (self.view, self._look.colours, self._look.words):
             self.view, self._look = view, look
-            self.setWindowTitle(look.words("players.title"))
-            self.setAccessibleName(", ".join((view.moment, view.acting, view.next)) if view else "")
+            told = (view.moment, *(who.name for who in view.acting), view.next) if view else ()
+            self.setAccessibleName(", ".join(filter(None, told)))
             self.update()
+        self.timer.follow(view.turn if view else None, turn_seconds)
+        self.read_timer()
+
+    def read_timer(self) -> None:
+        before, reading = self.reading, self.timer.read()
+        self.reading = reading
+        if not (reading and reading.left and not reading.paused):
+            self._ticks.stop()
+        elif not self._ticks.isActive():
+            self._ticks.start()
+        if before != reading:
+            self.update(self._timer_area() if before and reading else self.rect())
 
     def show_beside(self, window: QWidget) -> None:
         """Full screen on another monitor if there is one. The GM's window keeps the keys."""
@@ -49,6 +76,10 @@ class PlayersScreen(QWidget):
         else:
             self.show()
 
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.timer.follow(None, 0)
+        self.read_timer()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F11 or (
             event.key() == Qt.Key.Key_Escape and self.isFullScreen()
@@ -59,95 +90,50 @@ class PlayersScreen(QWidget):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scale = min(self.width() / _WIDTH, self.height() / _HEIGHT)
+        room = self._room()
         with painting(self, self._look.unscaled) as brush:
             brush.painter.fillRect(self.rect(), brush.look.colour("window"))
-            brush.painter.scale(scale, scale)
-            room = QRect(0, 0, round(self.width() / scale), round(self.height() / scale))
+            brush.painter.scale(self._scale(), self._scale())
             if self.view is None:
                 brush.text(room, brush.look.words("app.name"), "muted", 64, True, CENTRE)
-            else:
-                self._paint(brush, room.adjusted(_MARGIN, 20, -_MARGIN, -_MARGIN), self.view)
+                return
+            header = QRect(room.x(), room.y(), room.width(), _HEADER)
+            if self.reading:
+                paint_timer(brush, self._timer_place(), self.reading)
+                if self._timer_area().contains(event.rect()):
+                    return
+                header.setRight(self._timer_place().left() - 2 * GAP)
+            paint_header(brush, header, self.view)
+            _paint_body(brush, room.adjusted(0, _HEADER + GAP, 0, 0), self.view)
 
-    def _paint(self, brush: Brush, room: QRect, view: PlayersView) -> None:
-        words, left = brush.look.words, room.x()
-        text_width = room.width() - 430
-        brush.text(QRect(left, room.y(), text_width, 44), view.moment, "accent", 34, True)
-        if view.acting:
-            brush.icon(QRect(left, room.y() + 50, 44, 72), "play", "accent", 44)
-            size = 60 if brush.look.width(view.acting, 60, True) < text_width - 56 else 36
-            brush.text(
-                QRect(left + 56, room.y() + 50, text_width - 56, 72),
-                view.acting,
-                "plain",
-                size,
-                True,
-            )
-        if view.next:
-            following = words("change.value", field=words("players.next"), value=view.next)
-            brush.text(QRect(left, room.y() + 124, text_width, 40), following, "muted", 28)
-        self._paint_roll(brush, QRect(room.right() - 410, room.y(), 410, 160), view)
-        half = (room.width() - _MARGIN) // 2
-        lists = QRect(left, _TOP, half, room.bottom() - _TOP)
-        self._paint_party(brush, lists, view.party)
-        self._paint_others(brush, lists.translated(half + _MARGIN, 0), view.others)
+    def _scale(self) -> float:
+        return min(max(1, self.width()) / LEAST_WIDTH, max(1, self.height()) / HEIGHT)
 
-    def _paint_roll(self, brush: Brush, rect: QRect, view: PlayersView) -> None:
-        if (roll := view.roll) is None:
-            return
-        brush.box(rect, "panel", radius=14)
-        inner = rect.adjusted(18, 10, -18, -14)
-        brush.text(QRect(inner.x(), inner.y(), inner.width(), 36), roll.name, "muted", 26)
-        brush.text(inner.adjusted(0, 40, 0, 0), roll.result, "plain", 60, True, RIGHT)
-        dice, counts = roll.dice[:24], any(die.mark == "success" for die in roll.dice)
-        lines = 1 if len(dice) <= 6 else 2
-        columns = max(1, ceil(len(dice) / lines))
-        side = min(84 // lines, (inner.width() - 104) // columns - 5)
-        for number, die in enumerate(dice):
-            line, column = divmod(number, columns)
-            face = QRect(
-                inner.x() + column * (side + 5), inner.y() + 46 + line * (side + 5), side, side
-            )
-            paint_die(brush, face, die, dim=counts and not die.mark)
+    def _room(self) -> QRect:
+        """Give the area inside the margins, before scaling."""
+        whole = QRect(
+            0, 0, round(self.width() / self._scale()), round(self.height() / self._scale())
+        )
+        return whole.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
 
-    def _paint_party(self, brush: Brush, room: QRect, party: tuple[Seen, ...]) -> None:
-        height = min(122, room.height() // max(1, len(party)))
-        size = max(12, min(32, height * 3 // 10))
-        for number, who in enumerate(party):
-            card = QRect(room.x(), room.y() + number * height, room.width(), height - 8)
-            inner = _paint_ground(brush, card, who).adjusted(0, 4, 0, 0)
-            top = QRect(inner.x(), inner.y(), inner.width(), size * 3 // 2)
-            brush.text(top, who.state, "plain", size - 4, True, RIGHT)
-            width = brush.look.width(who.state, size - 4, True) + 12
-            brush.name(
-                top.adjusted(0, 0, -width, 0), who.name, "muted" if who.out else "plain", size, True
-            )
-            bar = QRect(inner.x(), top.bottom() + 2, inner.width(), size // 3)
-            brush.bar(bar, who.fill or 0, "muted" if who.out else "good")
-            under = QRect(inner.x(), bar.bottom(), inner.width(), card.bottom() - bar.bottom())
-            brush.text(under, who.details, "muted", min(24, under.height() * 3 // 4))
+    def _timer_place(self) -> QRect:
+        room = self._room()
+        return QRect(room.right() + 1 - _TIMER_WIDTH, room.y(), _TIMER_WIDTH, _HEADER)
 
-    def _paint_others(self, brush: Brush, room: QRect, others: tuple[Seen, ...]) -> None:
-        if len(others) > _MOST_OTHERS:
-            others = tuple(sorted(others, key=lambda who: (not who.acting, who.out)))
-            more = brush.look.words("players.more", count=len(others) - _MOST_OTHERS + 1)
-            others = (*others[: _MOST_OTHERS - 1], Seen(more, "", "", None, False, False))
-        columns = 1 if len(others) <= 6 else 2 if len(others) <= 18 else 3
-        lines = max(1, ceil(len(others) / columns))
-        width, height = (room.width() + 8) // columns, min(82, room.height() // lines)
-        size = max(12, min(28, height * 4 // 11))
-        for number, who in enumerate(others):
-            column, line = divmod(number, lines)
-            card = QRect(room.x() + column * width, room.y() + line * height, width - 8, height - 6)
-            inner = _paint_ground(brush, card, who)
-            top = inner.adjusted(0, 2, 0, -inner.height() * 9 // 20)
-            brush.name(top, who.name, "muted" if who.out else "plain", size, True)
-            state = " · ".join(filter(None, (who.state, who.details)))
-            ink = "muted" if who.out or who.hazard else "bad" if who.hurt else "good"
-            brush.text(inner.adjusted(0, inner.height() // 2, 0, -2), state, ink, size * 5 // 6)
+    def _timer_area(self) -> QRect:
+        """Give the timer's place in the window's pixels, with room for its soft edge."""
+        scaling = QTransform.fromScale(self._scale(), self._scale())
+        return scaling.mapRect(self._timer_place().adjusted(-3, -3, 3, 3))
 
 
-def _paint_ground(brush: Brush, card: QRect, who: Seen) -> QRect:
-    ground = "active_card" if who.acting else "panel" if who.out else "card"
-    brush.box(card, ground, "accent" if who.acting else None, 12, 4)
-    return card.adjusted(16, 0, -16, 0)
+def _paint_body(brush: Brush, room: QRect, view: PlayersView) -> None:
+    long = len(view.order) > room.height() // LEAST_ROW
+    columns = 2 if long and room.width() >= _WIDE and len(view.party) <= _SMALL_PARTY else 1
+    width = room.width() * (57 if columns == 2 else 38) // 100
+    paint_order(brush, QRect(room.x(), room.y(), width, room.height()), view.order, columns)
+    right = room.adjusted(width + 2 * GAP, 0, 0, 0)
+    if view.action or view.turn:
+        panel = QRect(right.x(), right.y(), right.width(), _ACTION_HEIGHT)
+        paint_action(brush, panel if view.party else right, view.action)
+        right.setTop(panel.bottom() + 1 + GAP)
+    paint_party(brush, right, view.party)

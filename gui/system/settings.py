@@ -17,6 +17,7 @@ RECENT_LIMIT = 12
 #: Spaces at the end of the file, so that longer settings fit in it when the disk is full.
 _SPARE_BYTES = 4096
 ZOOMS = (0.9, 1, 1.1, 1.25, 1.5, 1.75, 2)
+TURN_SECONDS = (0, 30, 60, 120, 180)
 
 
 class ReportChoices(Model):
@@ -42,6 +43,8 @@ class Settings(Model):
     zoom: Annotated[float, Field(ge=ZOOMS[0], le=ZOOMS[-1])] = 1
     game: str = ""
     odds: bool = True
+    #: The length of the turn timer on the players' screen, or 0 for none.
+    turn_seconds: Annotated[int, Field(ge=0, le=3600)] = 0
     paper: Literal["A4", "Letter"] = "A4"
     copy_format: Literal["discord", "bbcode", "text"] = "discord"
     copy_sums: bool = False

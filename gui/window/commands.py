@@ -298,6 +298,15 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
             ("F5",),
             checked=ViewActions.shows_players,
         ),
+        "timer",
+        WindowCommand(
+            "pause_timer",
+            ViewActions,
+            ViewActions.pause_timer,
+            ("Shift+F5",),
+            checked=ViewActions.timer_paused,
+            available=ViewActions.has_timer,
+        ),
         None,
         WindowCommand(
             "odds",

@@ -13,7 +13,7 @@ from escarmouche.gui.fight.bar.offer_buttons import fill_offers
 from escarmouche.gui.fight.card_menu import fill_card_menu
 from escarmouche.gui.fight.fight_view import FightView
 from escarmouche.gui.fight.header import move_text
-from escarmouche.gui.system.settings import RECENT_LIMIT
+from escarmouche.gui.system.settings import RECENT_LIMIT, TURN_SECONDS
 from escarmouche.gui.widgets.context import Context
 from escarmouche.gui.widgets.controls import add_entry, menu_text, popup_menu
 from escarmouche.gui.window.commands import (
@@ -26,6 +26,7 @@ from escarmouche.gui.window.commands import (
     key_sequences,
 )
 from escarmouche.gui.window.documents import Documents
+from escarmouche.gui.window.view_actions import ViewActions
 
 _ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
@@ -122,6 +123,23 @@ class Menus(QObject):
             for move in MOVES:
                 self.actions[move].setText(menu_text(move_text(look, controller, move)))
 
+    def _fill_timer(self, menu: QMenu) -> None:
+        words = self._context.look.words
+        for seconds in TURN_SECONDS:
+            if seconds >= 60:
+                label = words("players.timer.minutes", count=seconds // 60)
+            elif seconds:
+                label = words("players.timer.seconds", count=seconds)
+            else:
+                label = words("players.timer.off")
+            action = menu.addAction(label, partial(self._set_timer, seconds))
+            action.setCheckable(True)
+            action.setChecked(seconds == self._context.settings.now.turn_seconds)
+
+    def _set_timer(self, seconds: int) -> None:
+        self._features[ViewActions].set_timer(seconds)
+        self.refresh()
+
     def _fill(self, menu: QMenu, entries: Iterable[AnyCommand | str | None]) -> None:
         look, view = self._context.look, self._features.get(FightView)
         for entry in entries:
@@ -137,6 +155,8 @@ class Menus(QObject):
                 for path in documents.recent()[:RECENT_LIMIT]:
                     add_entry(recent, path.stem, partial(documents.open_path, path))
                 recent.setEnabled(not recent.isEmpty())
+            elif entry == "timer":
+                self._fill_timer(menu.addMenu(look.words("players.timer.menu")))
             elif entry == "card" and view:
                 fill_card_menu(menu, view)
             elif entry == "offers" and view:

@@ -138,6 +138,14 @@ class GM:
         return self.window.view
 
     @property
+    def players(self):
+        """The players' screen, once it has caught up with the fight."""
+        actions = self.window.view_actions
+        while actions.players_delay.isActive():
+            QTest.qWait(5)
+        return actions.players
+
+    @property
     def bar(self):
         return self.view.bar
 

@@ -232,11 +232,13 @@ def test_show_prints_the_public_model_as_json(cli, saved):
         {"text": "Élève hits Gnoll <chef>.", "details": "Élève rolls 2, 4, 5 → 15"},
     ]
     del shown["next"]  # It depends on the dice of initiative.
+    assert sorted(shown.pop("order")) == ["c1", "c2"]
     assert shown == {
         "ruleset": "skeranan",
         "round": 1,
         "ended": False,
         "you": "c1",
+        "phase": "Resolution",
         "acting": ["c1"],
         "combatants": [
             {**own, "fate": None, "conditions": [], "gauges": gauges},

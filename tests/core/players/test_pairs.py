@@ -46,15 +46,16 @@ HOUSE_ACTIONS = {*HOUSE_ONLY, "next"}
 
 
 def public_output(history, *, in_words):
-    """The model, the totals and the phones, and if asked the JSON, the screen and the report."""
+    """The model, totals, screen and phones, and if asked all that is worded, in both languages."""
     view = PublicView()
     fight, log = view.now(history), list(view.log(history))
     output = [repr(fight), *map(repr, log)]
     output += map(repr, totals_blocks([history], EN, players=True, rounds=None))
+    output.append(repr(players_view(fight, view.latest(history), EN)))
     output += every_page(history)
     for words in (EN, FR) if in_words else ():
         output.append(json.dumps(public_json(fight, log, PlayersReporter(words))))
-        output.append(repr(players_view(fight, words)))
+        output.append(repr(players_view(fight, view.latest(history), words)))
         # The day may change between the two fights.
         text = as_text(report([history], words, Edition(players=True)))
         output += re.sub(r" · \d+ \w+ \d{4} · ", " · ", text).splitlines()

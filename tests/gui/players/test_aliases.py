@@ -2,7 +2,7 @@
 
 
 def others(gm):
-    return [each.name for each in gm.window.view_actions.players.view.others]
+    return [each.name for each in gm.players.view.order if not each.player]
 
 
 def test_an_alias_typed_in_the_sheet_reaches_the_card_and_the_players(gm):

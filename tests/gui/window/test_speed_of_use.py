@@ -178,15 +178,15 @@ def test_a_template_is_written_and_dropped_back(gm, save_as, tmp_path):
 
 
 def test_the_players_screen_follows_the_fight_and_undo(gm):
-    screen = gm.press("F5").window.view_actions.players
-    gm.target("Docker 2").press("Ctrl+Shift+H").target("Docker 1").enter("245")
-    assert (screen.view.acting, screen.view.next, screen.view.roll.result) == (
+    gm.press("F5").target("Docker 2").press("Ctrl+Shift+H").target("Docker 1").enter("245")
+    view = gm.players.view
+    assert (view.acting[0].name, view.next, view.action.rolls[0].result) == (
         "Drake",
         "Docker 1",
         "15",
     )
-    assert [(each.name, each.state) for each in screen.view.others] == [("Docker 1", "hurt")]
-    assert gm.press("Ctrl+Z").window.view_actions.players.view.others[0].state == "unhurt"
+    assert [(each.name, each.state) for each in view.order[1:]] == [("Docker 1", "Hurt")]
+    assert gm.press("Ctrl+Z").players.view.order[1].state == "Unhurt"
     assert not gm.press("F5").window.view_actions.players.isVisible()
 
 

@@ -1,0 +1,73 @@
+"""What the parts of the players' screen share: the least text size, names and portraits."""
+
+from PySide6.QtCore import QRect, Qt
+
+from escarmouche.gui.look.look import Look
+from escarmouche.gui.players.model import Seen
+from escarmouche.gui.system.portraits import picture_of
+from escarmouche.gui.widgets.brush import CENTRE, Brush
+
+#: The screen is laid out this high and at least this wide, then scaled to the real one.
+HEIGHT, LEAST_WIDTH = 720, 960
+#: No text is smaller. On a 50-inch television its capitals are over 14 mm high.
+LEAST = 24
+#: The height of a line of that text.
+LINE = 30
+GAP = 10
+
+#: A smaller portrait has room for one letter.
+_TWO_INITIALS = 50
+_SIDE_INKS = {"party": "party", "foes": "bad", "hazards": "accent"}
+
+
+def fitting_size(look: Look, text: str, width: int, size: int, bold: bool = True) -> int:
+    """Find the largest size, from `size` down to the least, at which a text fits."""
+    while size > LEAST and look.width(text, size, bold) > width:
+        size = max(LEAST, size - 2)
+    return size
+
+
+def paint_name(brush: Brush, rect: QRect, who: Seen, size: int, bold: bool = True) -> None:
+    """Paint a name. A long one is cut in the middle, to keep its number."""
+    look, name = brush.look, who.name
+    size = fitting_size(look, name, rect.width(), size, bold)
+    if look.width(name, size, bold) > rect.width():
+        metrics = look.metrics(size, bold)
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, rect.width() - 2)
+    brush.text(rect, name, "muted" if who.out else "plain", size, bold)
+
+
+def paint_ground(brush: Brush, card: QRect, who: Seen) -> None:
+    """Paint a card, with a thick rim for one who acts and a thin one for the next."""
+    if who.acting:
+        brush.box(card, "active_card", "accent", 9, 4)
+    else:
+        brush.box(card, "panel" if who.out else "card", "muted" if who.next else None, 9, 2)
+
+
+def short_state(look: Look, who: Seen) -> str:
+    """Give his state in its shortest form. Only the fate of the wounded has a shorter one."""
+    return look.words("players.out") if who.state == look.words("fate.wounds") else who.state
+
+
+def initials(name: str) -> str:
+    """Give the first letter of a name, then its number or the first letter of its last word."""
+    first, *others = name.replace("-", " ").split() or [name]
+    last = others[-1] if others else ""
+    return (first[:1] + (last if last.isdigit() else last[:1])).upper()
+
+
+def paint_portrait(brush: Brush, rect: QRect, who: Seen) -> None:
+    """Paint a portrait, or else initials in the colour of his side."""
+    if who.portrait and not (picture := picture_of(who.portrait)).isNull():
+        brush.painter.setOpacity(0.4 if who.out else 1)
+        brush.portrait(rect, picture)
+        brush.painter.setOpacity(1)
+        return
+    ink = "muted" if who.out else _SIDE_INKS.get(who.side, "other")
+    letters, size = initials(who.name), max(LEAST, rect.height() * 2 // 5)
+    if rect.width() < _TWO_INITIALS or brush.look.width(letters, size, True) > rect.width() - 4:
+        letters = letters[:1]
+    brush.box(rect, "control", radius=rect.width() / 5)
+    # A wide letter may reach past a small square, rather than be cut.
+    brush.text(rect.adjusted(-3, 0, 3, 0), letters, ink, size, True, CENTRE)
