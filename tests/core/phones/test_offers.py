@@ -41,8 +41,9 @@ def test_listed_offers_have_the_listed_fields_and_name_nobody_by_id(game):
             for who in (fight[each] for each, seen in reader.in_sight.items() if seen.player):
                 for offer in full_bar(game, fight, who.id).offers:
                     if "actor" in offer.fixed and offer.name in game.public.offers:
-                        listed = game.public.offers[offer.name]
-                        assert {field.name for field in offer.fields} & set(listed) or not listed
+                        form = game.actions[offer.fixed.get("action", offer.do)].form
+                        arguments = {each.alias or n for n, each in form.model_fields.items()}
+                        assert set(game.public.offers[offer.name]) <= arguments, offer.name
                 actions = PlayerActions(game, fight, reader, who)
                 for offer in public.offers if (public := actions.public()) else ():
                     labels = tuple(o.label for field in offer.fields for o in field.options)
