@@ -6,9 +6,9 @@ from functools import partial
 from escarmouche.core.common_rules import conditions, counters
 from escarmouche.core.common_rules.actions import corrections, roster
 from escarmouche.core.fight.commands import Command
-from escarmouche.core.fight.display import Badge, Blow, Card, Edit, Gauge, Switch
+from escarmouche.core.fight.display import Badge, Blow, Card, Edit, Gauge, Stat, Switch
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, Condition
-from escarmouche.core.fight.table_rules import Counter
+from escarmouche.core.fight.table_rules import Counter, ExtraField
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import Model
 from escarmouche.core.words.messages import Message, Text, say
@@ -20,6 +20,8 @@ def full_card(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Card:
         # Of the game's badges, it keeps why it is out, and the actions that it has left.
         kept = tuple(b for b in card.badges if who.status.out or (b.passing and b.edit))
         card = Card(card.gauge, (), badges=kept, hazard=True)
+    elif marked := [each for each in fight.options.fields if each.on_card]:
+        card = replace(card, stats=(*card.stats, *(_field_stat(who, each) for each in marked)))
     badges = [_counter_badge(who, each) for each in who.sheet.counters]
     badges += [_condition_badge(fight, each) for each in who.profile.conditions]
     flags = {
@@ -29,6 +31,16 @@ def full_card(ruleset: Ruleset, fight: AnyFight, who: AnyCombatant) -> Card:
     }
     badges += [Badge(say(f"profile.{name}.label")) for name, on in flags.items() if on]
     return replace(card, badges=(*card.badges, *badges)) if badges else card
+
+
+def _field_stat(who: AnyCombatant, extra: ExtraField) -> Stat:
+    def command(new: int) -> Command:
+        values = {**who.sheet.extra, extra.name: new}
+        return roster.edit.command(actor=who.id, sheet={"extra": values})
+
+    value = who.sheet.extra.get(extra.name, extra.default)
+    # Reports list every extra field already.
+    return Stat(extra.title, value, Edit(value, command, low=None), passing=True)
 
 
 def _condition_badge(fight: AnyFight, condition: Condition) -> Badge:

@@ -1,18 +1,22 @@
 """For games that count hit points: losing and regaining them, and the blows of the wound track."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
 
-from escarmouche.core.common_rules.card import status_gauge
-from escarmouche.core.fight.display import Gauge
+from escarmouche.core.common_rules import fates
+from escarmouche.core.common_rules.card import status_gauge, track_line
+from escarmouche.core.common_rules.table_rule_texts import table_rule_text
+from escarmouche.core.fight.display import Blow, Gauge
 from escarmouche.core.fight.events import Strike
-from escarmouche.core.fight.state import AnyCombatant, BaseStatus, Combatant
+from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Combatant, Fate
+from escarmouche.core.table.formulas import Slot
 from escarmouche.core.table.table import AnyTable, status_changer
 from escarmouche.core.validation.models import Model, Tally
-from escarmouche.core.words.messages import Message, say
+from escarmouche.core.words.messages import Message, Text, Who, say
 
 #: Each change of the track stores it whole, so a long fight keeps only its latest blows there.
 BLOWS_KEPT = 30
@@ -24,6 +28,12 @@ class BaseBlow(Model):
     taken: Annotated[Tally, Field(ge=0)]
     absorbed: Tally = 0
     spare: Tally = 0
+
+
+class DealtBlow(BaseBlow):
+    """A blow that is listed under the name of whoever dealt it, if anybody did."""
+
+    attacker: str | None
 
 
 class HitPointStatus(BaseStatus):
@@ -53,8 +63,13 @@ def regain(table: AnyTable, who: HasHitPoints, amount: int) -> None:
     _change(table, who, hp=max(who.status.hp, min(who.status.hp + amount, who.sheet.max_hp)))
 
 
-def change_text(who: HasHitPoints, before: int) -> Message:
+def change_text(who: HasHitPoints, before: int, name: str = "") -> Message:
+    """Word what he has lost or gained. `name` is the table's own word for hit points."""
     change = who.status.hp - before
+    if name and change:
+        return say("hp.named_change", name=name, change=change, left=who.status.hp)
+    if name:
+        return say("hp.named_same", name=name)
     return say("hp.change" if change else "hp.same", change=change, left=who.status.hp)
 
 
@@ -69,18 +84,55 @@ def follow_maximum(
         table.change_part(who, "status", {gauge: value, "capped": hurt and value == maximum})
 
 
+def dealt_blows(who: AnyCombatant, explain: Callable[[Any], Text]) -> tuple[Blow, ...]:
+    """Make the lines of a wound track whose blows are `DealtBlow`s."""
+    lines = []
+    for number, blow in enumerate(who.status.blows, 1):
+        label = Who(blow.attacker) if blow.attacker else say("hp.blow")
+        lines.append(track_line(who, number, label, blow.taken, blow.absorbed, explain(blow)))
+    return tuple(lines)
+
+
+@dataclass(frozen=True)
+class Falling:
+    """Going out of the fight, in a game where one formula says when."""
+
+    rule: Slot
+
+    def is_beaten(self, fight: AnyFight, who: HasHitPoints) -> bool:
+        return self.rule.fill(fight.options, who).holds
+
+    def fate(self, fight: AnyFight, who: HasHitPoints) -> Fate | None:
+        return "wounds" if self.is_beaten(fight, who) else None
+
+    def review(self, table: AnyTable, who: HasHitPoints, hp_before: int) -> None:
+        """He falls when he is beaten, and is back when his hit points lift him out of that."""
+        fight = table.fight
+        if self.is_beaten(fight, who):
+            if not who.status.out:
+                why = partial(table_rule_text, self.rule, fight.options)
+                fates.fall(table, who, why if self.rule.is_changed(fight.options) else None)
+        elif who.status.out:
+            before = replace(who, status=who.status.model_copy(update={"hp": hp_before}))
+            if self.is_beaten(fight, before):
+                fates.get_up(table, who)
+
+
 @dataclass(frozen=True)
 class HitPoints:
     """A game's hit points: where they stop, and its rule for falling, given what he had before."""
 
     floor: int | None
     review: Callable[[Any, Any, int], None]
+    #: Reads from the options what the table calls them, in a game that lets it choose.
+    name: Callable[[Any], str] = lambda options: ""
 
     def heal(self, table: AnyTable, who: HasHitPoints, amount: int, kind: str) -> None:
         before = who.status.hp
         regain(table, who, amount)
         if table.keeps_log:
-            table.note(say("log.healed", who=who.ref), change_text(who, before), style="gm")
+            change = change_text(who, before, self.name(table.options))
+            table.note(say("log.healed", who=who.ref), change, style="gm")
         self.review(table, who, before)
 
     def amend(self, table: AnyTable, who: HasHitPoints, index: int, severity: int | None) -> None:
@@ -93,8 +145,10 @@ class HitPoints:
             blows.insert(index, old.patched({"taken": taken, "spare": spare}))
         _change(table, who, blows=tuple(blows), hp=min(hp + spare, max(before, who.sheet.max_hp)))
         blow = say("change.from_to", field=say("hp.blow"), old=old.taken, new=taken)
-        table.note(say("log.corrected", who=who.ref), blow, change_text(who, before), style="gm")
+        change = change_text(who, before, self.name(table.options))
+        table.note(say("log.corrected", who=who.ref), blow, change, style="gm")
         self.review(table, who, before)
 
-    def gauge(self, who: HasHitPoints) -> Gauge:
-        return status_gauge(who, say("hp.label"), "hp", "max_hp", self.floor)
+    def gauge(self, fight: AnyFight, who: HasHitPoints) -> Gauge:
+        label = self.name(fight.options) or say("hp.label")
+        return status_gauge(who, label, "hp", "max_hp", self.floor)

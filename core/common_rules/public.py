@@ -27,6 +27,6 @@ SHARED_PUBLIC = PublicRules(
         "hp.hit": Line(BOTH, "target", ("count",), "public.hit", affected="target"),
         "hp.harmed": Line(WHO, "who", ("count",), "public.harmed", affected="who"),
     },
-    effects={"hp.change": ("change", "left")},
+    effects={"hp.change": ("change", "left"), "hp.named_change": ("name", "change", "left")},
     refusals=("refused.no_action_left",),
 )

@@ -66,6 +66,7 @@ class ExtraField(Model):
     name: FieldName
     label: Label = ""
     default: Figure = 0
+    on_card: bool = False
 
     @property
     def title(self) -> str:
@@ -79,9 +80,20 @@ class BaseOptions(Model):
     fields: NamedList[ExtraField] = ()
 
 
+class NamedGameOptions(BaseOptions):
+    """The base of the options of a game that each table describes, from a template, and names."""
+
+    template: str
+    #: The template whose fields and options were last filled in.
+    filled_from: Label = ""
+    name: Label = ""
+    #: Tells this game from the GM's others, whatever it is called. Empty for a bare template.
+    key: Label = ""
+
+
 def own_options(options: type[BaseOptions]) -> dict[str, FieldInfo]:
-    """List the options that a game declares itself, each a number, a flag or a choice."""
-    shared = BaseOptions.model_fields
+    """List the options that a game declares itself, each a number, a text, a flag or a choice."""
+    shared = NamedGameOptions.model_fields
     return {name: field for name, field in options.model_fields.items() if name not in shared}
 
 

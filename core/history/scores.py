@@ -35,7 +35,7 @@ def scores(
     """
     first, last = rounds or (1, inf)
     fates: dict[str, str | None] = {}
-    number, attempts = 1, history.ruleset.attempts
+    number, attempts = 1, history.ruleset.attempts(history.fight.options)
     for position, step in enumerate(history.steps):
         went_out: list[str] = []
         for event in step.events:

@@ -106,12 +106,15 @@ class Ruleset(Generic[TableT]):
     options: type[BaseOptions] = BaseOptions
     #: The options that fights begun in the window start with, where they are not the defaults.
     window_options: Mapping[str, Any] = field(default_factory=dict)
+    #: For a game that each table describes: what it can start from. Its options are then
+    #: `NamedGameOptions`, and the catalogue has `{id}.option.template.{template}`.
+    templates: tuple[str, ...] = ()
     board: type[Model] = NoBoard
     actions: Mapping[str, AnyAction]
     display: Display
     public: PublicRules = field(default_factory=PublicRules)
-    #: Finds the rolls that count towards a character's luck in a report.
-    attempts: Attempts = field(default_factory=rolls_named)
+    #: Finds the rolls that count towards a character's luck in a report, given the options.
+    attempts: Callable[[Any], Attempts] = lambda options: rolls_named()
     #: What its formulas and abilities can read, and the rules that a table can replace.
     numbers: Numbers = field(default_factory=lambda: Numbers("", {}))
     slots: tuple[Slot, ...] = ()

@@ -38,7 +38,7 @@ class Model(BaseModel):
 class Origin:
     """Marks a sheet field or an option that is not the game's own rule."""
 
-    kind: Literal["reading", "house", "community"]
+    kind: Literal["reading", "house", "community", "table"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Suggested:
 HOUSE = Origin("house")
 READING = Origin("reading")
 COMMUNITY = Origin("community")
+TABLE = Origin("table")
 
 
 def origin_of(field: FieldInfo) -> str | None:

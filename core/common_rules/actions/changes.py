@@ -11,7 +11,7 @@ from escarmouche.core.words.messages import Message, Refusal, Text, say
 M = TypeVar("M", bound=Model)
 
 
-_WORDED_BY_CALLER = {*BaseOptions.model_fields, *BaseSheet.model_fields}
+_WORDED_BY_CALLER = {*BaseOptions.model_fields, *BaseSheet.model_fields, "filled_from", "key"}
 
 
 def with_changes(model: M, values: Mapping[str, Any], field: str) -> M:

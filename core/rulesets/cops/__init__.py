@@ -44,7 +44,7 @@ COPS = Ruleset(
         harm_kinds=bar.ZONE_OPTIONS,
     ),
     public=PUBLIC,
-    attempts=luck.attempts,
+    attempts=lambda options: luck.attempts,
     numbers=formulas.NUMBERS,
     slots=formulas.SLOTS,
     example=example,

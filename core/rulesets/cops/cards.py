@@ -46,7 +46,7 @@ _IN_JSON = (
 
 def card(fight: Scene, who: Fighter) -> Card:
     return Card(
-        gauge=HIT_POINTS.gauge(who),
+        gauge=HIT_POINTS.gauge(fight, who),
         stats=tuple(_stats(fight, who)),
         badges=tuple(_badges(fight, who)),
         switches=tuple(_switches(fight, who)),
@@ -92,7 +92,7 @@ def track(fight: Scene, who: Fighter) -> Track:
         track_line(who, number, zone_name(blow.zone), blow.taken, blow.absorbed, blow_sum(blow))
         for number, blow in enumerate(blows, 1)
     )
-    return Track(HIT_POINTS.gauge(who).text, lines, say("cops.card.absorbed"), zones)
+    return Track(HIT_POINTS.gauge(fight, who).text, lines, say("cops.card.absorbed"), zones)
 
 
 def summary(sheet: Sheet) -> tuple[Text, ...]:

@@ -30,7 +30,7 @@ KLAEWYSS = Ruleset(
         status=cards.json_status,
     ),
     public=PUBLIC,
-    attempts=rolls_named(
+    attempts=lambda options: rolls_named(
         high=("hit", "parry", "spell", "shove", "flight", "pursuit"), low=("dodge",)
     ),
     numbers=formulas.NUMBERS,
@@ -50,7 +50,7 @@ KLAEWYSS = Ruleset(
     after_correction=corrections.after_correction,
     after_edit=corrections.after_edit,
     amend_wound=wounds.HIT_POINTS.amend,
-    beaten=lambda fight, who: "wounds" if wounds.is_beaten(fight, who) else None,
+    beaten=wounds.FALLING.fate,
     after_fate=positions.after_fate,
     harm=wounds.improvise,
     heal=wounds.HIT_POINTS.heal,

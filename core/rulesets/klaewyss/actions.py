@@ -179,7 +179,7 @@ def cast(table: Table, form: Cast) -> None:
         details += wounds.blow_details(target, before)
     spells.finish(table, form, details, throws)
     if target and target.status.hp != before:
-        wounds.review(table, target, before)
+        wounds.FALLING.review(table, target, before)
     if form.keep:
         effects: dict[str, dict[str, object]] = {
             "harm": {"harm": form.amount, "armour": form.armour},

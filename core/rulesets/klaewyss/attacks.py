@@ -99,7 +99,7 @@ class _Swing:
                 *wounds.blow_details(victim, before),
                 damage=[Throw(weapon, dice, taken, say("hp.damage", count=taken), "accent")],
             )
-        wounds.review(table, victim, before)
+        wounds.FALLING.review(table, victim, before)
         if blow.taken:
             poison.pass_on(table, who, self.weapon, victim)
 

@@ -14,15 +14,15 @@ from escarmouche.core.common_rules.card import (
     sheet_edit,
     sheet_figures,
     status_edit,
-    track_line,
 )
+from escarmouche.core.common_rules.hit_points import dealt_blows
 from escarmouche.core.common_rules.initiative import initiative_rows
 from escarmouche.core.common_rules.roll_bonus import is_dice_plus_bonus
 from escarmouche.core.fight.display import Badge, Card, OrderRow, Stat, Switch, Track
 from escarmouche.core.rulesets.klaewyss.defence import attack_formula, parry_formula
 from escarmouche.core.rulesets.klaewyss.sheet import STATS
 from escarmouche.core.table.formulas import Filled, FormulaFault
-from escarmouche.core.words.messages import Message, Text, Who, say
+from escarmouche.core.words.messages import Message, Text, say
 
 from . import arms, positions
 from .defence import attack_total, dodge_goal, parry_total
@@ -50,7 +50,7 @@ def card(fight: Scene, who: Fighter) -> Card:
         for each in get_args(Position)
     ]
     return Card(
-        gauge=HIT_POINTS.gauge(who),
+        gauge=HIT_POINTS.gauge(fight, who),
         stats=_stats(fight, who),
         badges=tuple(_badges(fight, who)),
         switches=(*flag_switches("klaewyss", who, "surrounded"), *places),
@@ -73,18 +73,8 @@ def order(fight: Scene) -> list[OrderRow]:
 
 
 def track(fight: Scene, who: Fighter) -> Track:
-    blows = tuple(
-        track_line(
-            who,
-            number,
-            Who(blow.attacker) if blow.attacker else say("hp.blow"),
-            blow.taken,
-            blow.absorbed,
-            blow_sum(blow),
-        )
-        for number, blow in enumerate(who.status.blows, 1)
-    )
-    return Track(HIT_POINTS.gauge(who).text, blows, say("klaewyss.card.absorbed"))
+    blows = dealt_blows(who, blow_sum)
+    return Track(HIT_POINTS.gauge(fight, who).text, blows, say("klaewyss.card.absorbed"))
 
 
 def summary(sheet: Sheet) -> tuple[Text, ...]:

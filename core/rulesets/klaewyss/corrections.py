@@ -41,7 +41,7 @@ def after_correction(table: Table, who: Fighter, correction: Correction[Correcta
     if "position" in names:
         positions.follow_correction(table, who)
     if "hp" in names and "out" not in names:
-        wounds.review(table, who, before.hp)
+        wounds.FALLING.review(table, who, before.hp)
 
 
 def after_edit(table: Table, who: Fighter, before: Sheet) -> None:

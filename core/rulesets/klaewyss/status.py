@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from escarmouche.core.common_rules.hit_points import BaseBlow, HitPointStatus
+from escarmouche.core.common_rules.hit_points import DealtBlow, HitPointStatus
 from escarmouche.core.common_rules.initiative import InitiativeStatus
 from escarmouche.core.fight.state import Combatant, Fight
 from escarmouche.core.fight.table_rules import BaseOptions, ConditionTerms
@@ -30,10 +30,9 @@ class Options(BaseOptions):
     bookkeeping: Annotated[Literal["loose", "strict"], HOUSE] = "loose"
 
 
-class Blow(BaseBlow):
+class Blow(DealtBlow):
     """The figures that the wound track shows, as they stood when the blow landed."""
 
-    attacker: str | None
     guard: Guard
     defence: Score
     parry: Score

@@ -1,11 +1,9 @@
 """What Defence, Parade and armour take off a blow, and falling."""
 
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from escarmouche.core.common_rules import fates, hit_points
-from escarmouche.core.common_rules.table_rule_texts import note_protection, table_rule_text
+from escarmouche.core.common_rules import hit_points
+from escarmouche.core.common_rules.table_rule_texts import note_protection
 from escarmouche.core.rulesets.klaewyss import formulas
 from escarmouche.core.rulesets.klaewyss.status import Options, Scene, change
 from escarmouche.core.table.ruleset import Harm
@@ -63,24 +61,8 @@ def blow_sum(blow: Blow) -> Message:
     )
 
 
-def is_beaten(fight: Scene, who: Fighter) -> bool:
-    return formulas.OUT.fill(fight.options, who).holds
-
-
-def review(table: Table, who: Fighter, hp_before: int) -> None:
-    """He falls when he is beaten, and is back when his hit points lift him out of that."""
-    fight, rule = table.fight, formulas.OUT
-    if is_beaten(fight, who):
-        if not who.status.out:
-            why = partial(table_rule_text, rule, fight.options)
-            fates.fall(table, who, why if rule.is_changed(fight.options) else None)
-    elif who.status.out:
-        before = replace(who, status=who.status.model_copy(update={"hp": hp_before}))
-        if is_beaten(fight, before):
-            fates.get_up(table, who)
-
-
-HIT_POINTS = hit_points.HitPoints(0, review)
+FALLING = hit_points.Falling(formulas.OUT)
+HIT_POINTS = hit_points.HitPoints(0, FALLING.review)
 
 
 def improvise(table: Table, who: Fighter, harm: Harm) -> None:
@@ -90,12 +72,12 @@ def improvise(table: Table, who: Fighter, harm: Harm) -> None:
     if table.keeps_log:
         line = say("hp.harmed", who=who.ref, count=blow.taken)
         table.note(line, *blow_details(who, before), style=harm.style)
-    review(table, who, before)
+    FALLING.review(table, who, before)
 
 
 def carried(fight: Scene, who: Fighter) -> dict[str, Any]:
     kept = who.status.model_dump(mode="json", include={"hp", "coating"})
-    return {**kept, "out": is_beaten(fight, who)}
+    return {**kept, "out": FALLING.is_beaten(fight, who)}
 
 
 def rest(table: Table, who: Fighter, full: bool) -> None:

@@ -41,7 +41,7 @@ SKERANAN = Ruleset(
         heal_kinds=cards.HEAL_OPTIONS,
     ),
     public=PUBLIC,
-    attempts=rolls_named(high=("attack", "defend", "skill")),
+    attempts=lambda options: rolls_named(high=("attack", "defend", "skill")),
     numbers=formulas.NUMBERS,
     slots=formulas.SLOTS,
     example=example,

@@ -1,0 +1,63 @@
+"""A game of one's own: one rolls to hit, and takes hit points away. The GM describes the rest."""
+
+from escarmouche.core.common_rules.initiative import initiative_rows
+from escarmouche.core.table.action import by_name
+from escarmouche.core.table.luck import Attempts, rolls_named
+from escarmouche.core.table.public import BOTH, Line, PublicRules
+from escarmouche.core.table.ruleset import Display, Ruleset
+
+from . import cards, formulas, odds, rounds, wounds
+from .options import Options
+from .sheet import Sheet
+from .status import Correctable, Status
+from .templates import TEMPLATES
+
+
+def _attempts(options: Options) -> Attempts:
+    rolls = "attack", "parry"
+    return rolls_named(high=rolls) if options.compare == "at_least" else rolls_named(low=rolls)
+
+
+CUSTOM = Ruleset(
+    id="custom",
+    sheet=Sheet,
+    status=Status,
+    options=Options,
+    templates=tuple(TEMPLATES),
+    actions=by_name(*cards.TURN_ACTIONS),
+    display=Display(
+        card=cards.card,
+        track=cards.track,
+        order=initiative_rows,
+        bar=cards.bar,
+        summary=cards.summary,
+        status=cards.json_status,
+    ),
+    public=PublicRules(
+        lines={"custom.log.defended": Line(BOTH)},
+        offers={"custom.offer.attack": ("weapon", "target")},
+    ),
+    attempts=_attempts,
+    numbers=formulas.NUMBERS,
+    slots=formulas.SLOTS,
+    example=odds.example,
+    main_field="max_hp",
+    new_status=lambda sheet: Status(hp=sheet.max_hp),
+    carried=wounds.carried,
+    rest=wounds.rest,
+    start=rounds.begin_round,
+    advance=rounds.advance,
+    settle=rounds.settle,
+    correctable=Correctable,
+    after_correction=wounds.after_correction,
+    after_edit=wounds.after_edit,
+    amend_wound=wounds.HIT_POINTS.amend,
+    beaten=wounds.FALLING.fate,
+    harm=wounds.improvise,
+    heal=wounds.HIT_POINTS.heal,
+    stakes=odds.stakes,
+    variants=odds.variants,
+    usual_attack=odds.usual_attack,
+    has_actions_for=lambda fight, who, ability: who.status.actions_left >= ability.cost,
+    choose=lambda fight, choice: "active",
+)

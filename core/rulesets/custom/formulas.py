@@ -1,0 +1,28 @@
+"""The rules of a game of one's own. Their usual formulas are those of its template."""
+
+from escarmouche.core.table.formulas import Numbers, Scope, Slot, sheet_readers, status_readers
+
+from .templates import TEMPLATES
+
+NUMBERS = Numbers(
+    "custom",
+    {**sheet_readers("max_hp"), **status_readers("hp", "actions_left")},
+    weapon=("bonus", "skill"),
+    weapon_dice=("damage",),
+)
+
+
+def _slot(name: str, scope: Scope) -> Slot:
+    return Slot(name, scope, lambda options: TEMPLATES[options.template].formulas[name], "house")
+
+
+INITIATIVE = _slot("initiative", Scope(NUMBERS, "roll"))
+ACTIONS = _slot("actions", Scope(NUMBERS, "number"))
+ATTACK = _slot("attack", Scope(NUMBERS, "roll", target=True, weapon=True))
+GOAL = _slot("goal", Scope(NUMBERS, "number", target=True, weapon=True))
+PARRY = _slot("parry", Scope(NUMBERS, "roll"))
+PARRY_GOAL = _slot("parry_goal", Scope(NUMBERS, "number", given=("attack_roll",)))
+DAMAGE = _slot("damage", Scope(NUMBERS, "roll", target=True, weapon=True, given=("margin",)))
+ABSORBED = _slot("absorbed", Scope(NUMBERS, "roll"))
+OUT = _slot("out", Scope(NUMBERS, "test"))
+SLOTS = INITIATIVE, ACTIONS, ATTACK, GOAL, PARRY, PARRY_GOAL, DAMAGE, ABSORBED, OUT

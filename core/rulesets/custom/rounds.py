@@ -1,0 +1,62 @@
+"""The round: each takes a turn in order of initiative, with a number of actions."""
+
+from escarmouche.core.common_rules import abilities, turns
+from escarmouche.core.common_rules.initiative import Initiative
+from escarmouche.core.fight.commands import ActorForm
+
+from . import formulas
+from .status import Fighter, Table, change
+
+_MOST_ACTIONS = 99
+
+# Our ruling: a tie goes to the first who joined.
+INITIATIVE = Initiative(formulas.INITIATIVE, lambda who: 0)
+
+
+def begin_round(table: Table) -> None:
+    fight = table.fight
+    turns.open_round(table, "")
+    for who in fight.combatants.values():
+        _refill(table, who)
+    if fight.turn.round == 1 or table.options.initiative == "each_round":
+        INITIATIVE.roll(table, fight.standing)
+        turns.place(table, fight.standing, INITIATIVE.rank)
+    turns.open_next_turn(table)
+
+
+def advance(table: Table) -> None:
+    """Ending a turn drops the actions that are left."""
+    if who := table.fight.active:
+        change(table, who, actions_left=0)
+    turns.close_turn(table)
+    if not turns.open_next_turn(table):
+        begin_round(table)
+
+
+def settle(table: Table) -> None:
+    if newcomers := turns.unplaced(table.fight):
+        INITIATIVE.admit(table, newcomers)
+        for who in newcomers:
+            _refill(table, who)
+
+
+def one_action(table: Table, form: ActorForm, name: str) -> None:
+    _spend(table, table.fight[form.actor], 1)
+
+
+def ability_cost(table: Table, form: abilities.Use, name: str) -> None:
+    who = table.fight[form.actor]
+    _spend(table, who, abilities.named(who, form.ability).cost)
+
+
+def _spend(table: Table, who: Fighter, count: int) -> None:
+    turns.require_his_turn(table, who)
+    left = who.status.actions_left
+    key = "custom.refused.too_few" if left else "refused.no_action_left"
+    table.require(left >= count, key, who=who.ref, needed=count, left=left)
+    change(table, who, actions_left=max(0, left - count))
+
+
+def _refill(table: Table, who: Fighter) -> None:
+    actions = formulas.ACTIONS.fill(table.options, who).result().total
+    change(table, who, actions_left=min(max(0, actions), _MOST_ACTIONS), defended=False)
