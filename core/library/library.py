@@ -174,10 +174,10 @@ def describe(entry: Entry, ruleset: Ruleset, words: Catalogue) -> str:
     return " · ".join(map(words.render, (*figures, *(each.name for each in sheet.abilities))))
 
 
-def starters(ruleset: Ruleset, words: Catalogue) -> list[Entry]:
+def starters(ruleset: Ruleset, words: Catalogue, template: str = "") -> list[Entry]:
     """They follow the language, and are never written to the library unless they are edited."""
     try:
-        data = translated("starters", ruleset, words)
+        data = translated("starters", ruleset, words, template)
     except FileNotFoundError:
         return []
     tags = (words("library.starter"),)

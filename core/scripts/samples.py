@@ -16,20 +16,44 @@ from escarmouche.core.validation.models import validated
 from escarmouche.core.words.catalogue import Catalogue
 
 
-def translated(folder: str, ruleset: Ruleset, words: Catalogue) -> Any:
+def translated(folder: str, ruleset: Ruleset, words: Catalogue, template: str = "") -> Any:
+    """Read a game's file. A game with templates has one for each, by default the first's."""
+
     def word(found: re.Match[str]) -> str:
         return json.dumps(words(f"{ruleset.id}.sample.{found[1]}"))[:-1]
 
-    text = (resources.FOLDER / folder / f"{ruleset.id}.json").read_text(encoding="utf-8")
+    name = f"{ruleset.id}.{template or ruleset.templates[0]}" if ruleset.templates else ruleset.id
+    text = (resources.FOLDER / folder / f"{name}.json").read_text(encoding="utf-8")
     return json.loads(re.sub(r'"@(\w+)', word, text))
+
+
+def template_options(ruleset: Ruleset, template: str, words: Catalogue) -> dict[str, Any]:
+    """Give the options of a new game from this template, its fields labelled in this language."""
+    options = validated(ruleset.options, {"template": template}).model_dump(mode="json")
+    for field in options["fields"]:
+        field["label"] = words(f"{ruleset.id}.template_field.{field['name']}")
+    return options
 
 
 def sample_script(
     ruleset: Ruleset, words: Catalogue, table_options: Mapping[str, Any] | None = None
 ) -> script.Script:
-    sample = translated("samples", ruleset, words)
-    options = {**ruleset.window_options, **sample.get("options", {}), **(table_options or {})}
+    own = dict(table_options or {})
+    if ruleset.templates:
+        template = own.get("template", ruleset.templates[0])
+        own = {**template_options(ruleset, template, words), **own}
+    sample = translated("samples", ruleset, words, own.get("template", ""))
+    options = {**ruleset.window_options, **sample.get("options", {}), **own}
+    _drop_removed_fields(sample["combatants"], options)
     return validated(script.Script, {**sample, "options": options})
+
+
+def _drop_removed_fields(cast: list[Any], options: Mapping[str, Any]) -> None:
+    """The GM may have taken some of a template's fields out of his game."""
+    kept = {dict(field)["name"] for field in options.get("fields", ())}
+    for sheet in (member["sheet"] for member in cast):
+        if "extra" in sheet:
+            sheet["extra"] = {name: n for name, n in sheet["extra"].items() if name in kept}
 
 
 def open_sample(
@@ -42,7 +66,9 @@ def open_sample(
     return script.begin(sample_script(ruleset, words, table_options), path)
 
 
-def sample_fight(ruleset: Ruleset, words: Catalogue) -> AnyFight:
+def sample_fight(
+    ruleset: Ruleset, words: Catalogue, table_options: Mapping[str, Any] | None = None
+) -> AnyFight:
     """Give the sample's cast as a fight that is kept nowhere."""
-    sample = sample_script(ruleset, words)
+    sample = sample_script(ruleset, words, table_options)
     return new_fight(ruleset, "", sample.options, sample.combatants or ()).fight
