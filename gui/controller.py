@@ -20,6 +20,7 @@ from escarmouche.core.play.draft import Draft, SavedDraft, at_the_table
 from escarmouche.core.play.engine import Asked, Done
 from escarmouche.core.storage.fight_file import ChangedElsewhere, Missing, Replaced, SaveFailed
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.game import Game, game_of
 from escarmouche.core.validation.models import new_input
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, Text, say
@@ -77,6 +78,10 @@ class Controller(QObject):
         self._campaign: Campaign | None = None
         self._campaign_read_for: Path | None = None
         self._written_apart.connect(self._finish_saving, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def game(self) -> Game:
+        return game_of(self.ruleset, self.fight.options)
 
     @property
     def fight(self) -> AnyFight:

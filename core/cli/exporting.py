@@ -6,6 +6,7 @@ from pathlib import Path
 
 from escarmouche.core.history.tree import History
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.game import game_of
 from escarmouche.core.words.messages import Refusal, say
 
 
@@ -17,13 +18,15 @@ def read_fights(paths: Sequence[Path]) -> list[History]:
             histories.append(session.history)
         if any(path.samefile(earlier) for earlier in paths[:number]):
             raise Refusal(say("cli_export.twice"), places=(str(path),))
-        game, first_game = histories[-1].ruleset.id, histories[0].ruleset.id
+        game, first_game = (
+            game_of(h.ruleset, h.fight.options) for h in (histories[-1], histories[0])
+        )
         if game != first_game:
             reason = say(
                 "cli_export.other_game",
-                game=say(f"{game}.name"),
+                game=game.title,
                 first=str(paths[0]),
-                first_game=say(f"{first_game}.name"),
+                first_game=first_game.title,
             )
             raise Refusal(reason, places=(str(path),))
     return histories

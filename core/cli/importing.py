@@ -4,20 +4,20 @@ import json
 import sys
 from pathlib import Path
 
+from escarmouche.core.library.games import game_named
 from escarmouche.core.library.library import Library
-from escarmouche.core.library.rosters.columns import Columns
+from escarmouche.core.library.rosters.columns import columns_of
 from escarmouche.core.library.rosters.reading import read_roster
 from escarmouche.core.library.rosters.tables import read_tables
-from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, say
 
 _MOST_LINES = 20
 
 
-def import_file(path: Path, game: str, words: Catalogue, *, dry_run: bool, as_json: bool) -> None:
-    ruleset = ruleset_named(game)
-    columns = Columns(ruleset)
+def import_file(path: Path, name: str, words: Catalogue, *, dry_run: bool, as_json: bool) -> None:
+    game = game_named(name)
+    ruleset, columns = game.ruleset, columns_of(game)
     table, *others = read_tables(path, columns.score)
     reading = read_roster(table, ruleset, columns)
     if reading.problems:
@@ -29,7 +29,7 @@ def import_file(path: Path, game: str, words: Catalogue, *, dry_run: bool, as_js
             lines += map(words.render, reading.remarks[:_MOST_LINES])
         lines.append(words("roster.nothing_imported", count=len(reading.problems)))
         raise Refusal(say("log.note", text="\n".join(lines)))
-    library = Library(ruleset, words)
+    library = Library(ruleset, words, game.options)
     if not dry_run:
         library.save(reading.entries)
     skipped = [other.not_read() for other in others]

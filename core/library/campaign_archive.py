@@ -4,6 +4,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -73,7 +74,7 @@ def _copy(campaign: Campaign, folder: Path) -> None:
         target.parent.mkdir(exist_ok=True)
         with closing(campaign.open_fight(path)) as session:
             write_new(target, session.history)
-    Campaign(folder, campaign.name, campaign.ruleset).write_label()
+    replace(campaign, folder=folder).write_label()
 
 
 def _unpack(archive: ZipFile, folder: Path) -> None:

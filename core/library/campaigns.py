@@ -23,12 +23,13 @@ from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.fight_file import SUFFIX, write_new
 from escarmouche.core.storage.folders import data_folder, file_stem, new_fight_path
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.game import Game, game_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation import strict_json
 from escarmouche.core.validation.disk import exists, file_refusal, staged
 from escarmouche.core.validation.files import read_text
-from escarmouche.core.validation.models import Model, Name, Whole, validated, validated_name
-from escarmouche.core.words.messages import Refusal, say
+from escarmouche.core.validation.models import Label, Model, Name, Whole, validated, validated_name
+from escarmouche.core.words.messages import Refusal, Text, say
 
 FORMAT_VERSION = 1
 #: The file that makes a folder a campaign.
@@ -43,6 +44,8 @@ class _Label(Model):
     version: Whole
     name: Name
     ruleset: Name
+    game_key: Label = ""
+    game_name: Label = ""
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,24 @@ class Campaign:
     folder: Path
     name: str
     ruleset: Ruleset
+    #: If its game is one that a GM has named: its key, and its name when the campaign began.
+    game_key: str = ""
+    game_name: str = ""
+
+    @property
+    def game_title(self) -> Text:
+        if not self.ruleset.templates:
+            return Game(self.ruleset).title
+        # Imported here, because a launch into a campaign need not wait for the library.
+        from escarmouche.core.library.games import current_title
+
+        return current_title(self.ruleset, self.game_key, self.game_name)
+
+    def game(self) -> Game:
+        """Read its game as the latest fight has it."""
+        if not self.ruleset.templates:
+            return Game(self.ruleset)
+        return game_of(self.ruleset, validated(self.ruleset.options, self.handover().options))
 
     def fights(self) -> list[Path]:
         """List the fights that have begun, in order."""
@@ -115,9 +136,16 @@ class Campaign:
         return renamed
 
     def write_label(self) -> None:
-        label = _Label(version=FORMAT_VERSION, name=self.name, ruleset=self.ruleset.id)
+        label = _Label(
+            version=FORMAT_VERSION,
+            name=self.name,
+            ruleset=self.ruleset.id,
+            game_key=self.game_key,
+            game_name=self.game_name,
+        )
         with staged(self.folder / LABEL) as temporary:
-            temporary.write_text(label.model_dump_json(indent=1), encoding="utf-8")
+            text = label.model_dump_json(indent=1, exclude_defaults=True)
+            temporary.write_text(text, encoding="utf-8")
 
     def latest(self) -> Path:
         if not (fights := self.fights()):
@@ -126,9 +154,11 @@ class Campaign:
 
     def open_fight(self, path: Path) -> Session:
         session = Session.open(path)
-        if session.ruleset is not self.ruleset:
+        key = game_of(session.ruleset, session.fight.options).key
+        # A campaign that a script began may have had no key, and its game been named since.
+        if session.ruleset is not self.ruleset or self.game_key not in ("", key):
             session.close()
-            reason = say("campaign.other_game", game=say(f"{self.ruleset.id}.name"))
+            reason = say("campaign.other_game", game=self.game_title)
             raise Refusal(reason, places=(str(path),))
         return session
 
@@ -166,7 +196,8 @@ def open_campaign(folder: Path) -> Campaign:
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise Refusal(say("file.newer"))
         label = validated(_Label, data)
-        return Campaign(folder.resolve(), label.name, ruleset_named(label.ruleset))
+        ruleset = ruleset_named(label.ruleset)
+        return Campaign(folder.resolve(), label.name, ruleset, label.game_key, label.game_name)
     except Refusal as refusal:
         raise refusal.at(str(path)) from None
 
@@ -191,11 +222,11 @@ def campaign_folders() -> list[Path]:
 
 def create_campaign(name: str, history: History) -> Campaign:
     """Begin a campaign whose first fight is a copy of this one, with its whole history."""
-    name = validated_name(name)
+    name, game = validated_name(name), game_of(history.ruleset, history.fight.options)
 
     def fill(folder: Path) -> None:
         write_new(folder / fight_name(1, history.fight.about.title), history)
-        Campaign(folder, name, history.ruleset).write_label()
+        Campaign(folder, name, game.ruleset, game.key, game.name).write_label()
 
     return add_campaign(fill)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from escarmouche.core.common_rules.actions.roster import COMBATANT_LIMIT
 from escarmouche.core.fight.names import split_number
 from escarmouche.core.fight.state import FOES, PARTY
+from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.library.library import Entry, Member
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import folded, shown, tidy
@@ -42,6 +43,14 @@ class Item:
     completed: str
 
 
+@dataclass(frozen=True)
+class _MainField:
+    """The field of the sheet that the number of an improvised combatant fills."""
+
+    name: str
+    label: Text
+
+
 class Index:
     """Finds entries by name, whatever the case, accents or plural. Earlier entries come first."""
 
@@ -74,14 +83,17 @@ class Index:
         return []
 
 
-def read_crowd(text: str, ruleset: Ruleset, index: Index) -> list[Item]:
+def read_crowd(
+    text: str, ruleset: Ruleset, index: Index, options: BaseOptions | None = None
+) -> list[Item]:
     if len(text) > LENGTH_LIMIT:
         raise Refusal(say("invalid.too_long", limit=LENGTH_LIMIT))
     whole = index.exact(tidy(text))
     parts = [tidy(text)] if whole else list(filter(None, map(tidy, re.split(r"[,;]", text))))
     if not parts:
         raise Refusal(say("invalid.empty"))
-    return [_item(part, ruleset, index) for part in parts]
+    main = _MainField(ruleset.main_field, ruleset.main_label(options))
+    return [_item(part, main, index) for part in parts]
 
 
 def with_players_in_party(members: Iterable[Member]) -> list[Member]:
@@ -92,7 +104,7 @@ def with_players_in_party(members: Iterable[Member]) -> list[Member]:
     ]
 
 
-def _item(part: str, ruleset: Ruleset, index: Index) -> Item:
+def _item(part: str, main: _MainField, index: Index) -> Item:
     name, count, marks = part, 1, []
     while not index.exact(name) and (found := _FLAG.search(name)) and (flag := _flag(found[1])):
         name = name[: found.start()].rstrip()
@@ -101,7 +113,7 @@ def _item(part: str, ruleset: Ruleset, index: Index) -> Item:
         count, name = int(found[1] or found[4]), found[2] or found[3]
     if not 1 <= count <= COMBATANT_LIMIT:
         raise Refusal(say("crowd.count", text=shown(part), limit=COMBATANT_LIMIT))
-    members, label, full = _resolve(name, count, ruleset, index)
+    members, label, full = _resolve(name, count, main, index)
     flags = {flag: True for flag, _ in marks}
     text: Text = say("crowd.several", count=count, name=label) if count > 1 else label
     for flag in flags:
@@ -113,12 +125,12 @@ def _item(part: str, ruleset: Ruleset, index: Index) -> Item:
 
 
 def _resolve(
-    name: str, count: int, ruleset: Ruleset, index: Index
+    name: str, count: int, main: _MainField, index: Index
 ) -> tuple[Sequence[Member], Text, str]:
     stem, number = split_number(name)
     found = index.exact(name)
     if not found and number is not None:
-        return _improvised(stem, number, count, ruleset, index)
+        return _improvised(stem, number, count, main, index)
     found = found or index.starting(name)
     if not found:
         typed = shown(f"{count} {name}" if count > 1 else name)
@@ -131,15 +143,15 @@ def _resolve(
 
 
 def _improvised(
-    name: str, number: int, count: int, ruleset: Ruleset, index: Index
+    name: str, number: int, count: int, main: _MainField, index: Index
 ) -> tuple[Sequence[Member], Message, str]:
     """A name and one number. If the library has that name, the rest comes from its sheet."""
     known = next((entry.members[0] for entry in index.exact(name) if entry.kind == "sheet"), None)
     if known is None:
         name = re.sub(r"(?<=\w\w[^aiosu\W])s\b", "", name) if count > 1 else name
         known = {"name": name, "sheet": {}}
-    field = say("stat", label=say(f"{ruleset.id}.sheet.{ruleset.main_field}.label"), value=number)
-    member = {**known, "sheet": {**known["sheet"], ruleset.main_field: number}}
+    field = say("stat", label=main.label, value=number)
+    member = {**known, "sheet": {**known["sheet"], main.name: number}}
     return (
         [member],
         say("crowd.with", name=known["name"], detail=field),

@@ -17,9 +17,11 @@ from escarmouche.core.common_rules.actions.roster import Recruit
 from escarmouche.core.common_rules.party import carried_status
 from escarmouche.core.dice.stored_notation import upgrade_stored
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.scripts.samples import translated
 from escarmouche.core.storage.database import connect, sqlite_cause
 from escarmouche.core.storage.folders import data_folder
+from escarmouche.core.table.game import game_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import exists, file_refusal, set_aside
 from escarmouche.core.validation.models import (
@@ -158,7 +160,9 @@ def read_tags(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tag for tag in tags if tag and not is_invisible(tag)))
 
 
-def describe(entry: Entry, ruleset: Ruleset, words: Catalogue) -> str:
+def describe(
+    entry: Entry, ruleset: Ruleset, words: Catalogue, options: BaseOptions | None = None
+) -> str:
     """A sheet's figures, or a group's members, on one line."""
     if entry.kind != "sheet":
         counted = ((each.get("count", 1), each["name"]) for each in entry.members)
@@ -170,7 +174,7 @@ def describe(entry: Entry, ruleset: Ruleset, words: Catalogue) -> str:
     except Refusal as refusal:
         return words.render(refusal.message)
     is_hazard = entry.members[0].get("hazard")
-    figures = (say("hazard.name"),) if is_hazard else ruleset.display.summary(sheet)
+    figures = (say("hazard.name"),) if is_hazard else ruleset.summary(sheet, options)
     return " · ".join(map(words.render, (*figures, *(each.name for each in sheet.abilities))))
 
 
@@ -196,8 +200,13 @@ def starters(ruleset: Ruleset, words: Catalogue, template: str = "") -> list[Ent
 class Library:
     """One game's entries. `trouble` is what to tell the user if some could not be read."""
 
-    def __init__(self, ruleset: Ruleset, words: Catalogue) -> None:
+    def __init__(
+        self, ruleset: Ruleset, words: Catalogue, options: BaseOptions | None = None
+    ) -> None:
+        """`options` say which game it is, where the GM names his own."""
         self.ruleset, self.words = ruleset, words
+        game = game_of(ruleset, options)
+        self._game_id, self._template = game.id, game.template
         self.path = library_path()
         self.trouble: Message | None = None
         self._read: tuple[object, list[Entry]] | None = None
@@ -211,9 +220,7 @@ class Library:
         if self._read is None or self._read[0] != stamp:
             own = self._stored()
             entries = {
-                e.key: e
-                for e in starters(self.ruleset, self.words)
-                if f"starter:{e.starter}" not in own
+                e.key: e for e in self.starters(self.words) if f"starter:{e.starter}" not in own
             }
             entries.update({entry.key: entry for entry in own.values() if entry})
             kinds = ("party", "encounter", "sheet")
@@ -223,11 +230,14 @@ class Library:
             )
         return self._read[1]
 
+    def starters(self, words: Catalogue) -> list[Entry]:
+        return starters(self.ruleset, words, self._template)
+
     def foreign_starters(self) -> list[Entry]:
         """The starters that remain, under their names in the other language."""
         left = {entry.starter for entry in self.entries()}
         others = (catalogue(language) for language in LANGUAGES if language != self.words.language)
-        return [e for words in others for e in starters(self.ruleset, words) if e.starter in left]
+        return [e for words in others for e in self.starters(words) if e.starter in left]
 
     def search(self, text: str) -> list[Entry]:
         wanted = folded(text).split()
@@ -256,7 +266,7 @@ class Library:
         doomed = list(entries)
         # A starter of the same name would show again in place of the deleted entry.
         keys = {entry.key for entry in doomed}
-        self.save((), [*doomed, *(e for e in starters(self.ruleset, self.words) if e.key in keys)])
+        self.save((), [*doomed, *(e for e in self.starters(self.words) if e.key in keys)])
 
     def copy_of(self, entry: Entry) -> Entry:
         keys = {each.key for each in self.entries()}
@@ -304,7 +314,7 @@ class Library:
             return []
         try:
             with open_library(self.path) as connection:
-                return connection.execute(_SELECT_ROWS, {"game": self.ruleset.id}).fetchall()
+                return connection.execute(_SELECT_ROWS, {"game": self._game_id}).fetchall()
         except Refusal as refusal:
             if refusal.reason.key != "file.damaged":
                 raise
@@ -316,7 +326,7 @@ class Library:
     def _write(self, change: Mapping[str, bytes | None]) -> dict[str, bytes | None]:
         """Apply a change, where None deletes, and return the change that undoes it."""
         self.entries()
-        game, before = self.ruleset.id, {}
+        game, before = self._game_id, {}
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -90,3 +90,4 @@ class PublicFight:
     #: The handles of `combatants`, in the order of play.
     order: tuple[str, ...] = ()
     phase: Text | None = None
+    game_title: Text = ""

@@ -96,9 +96,9 @@ class Wording:
         *others, final = items
         return say("story.and", names=tuple(others), last=final) if others else final
 
-    def titles(self, title: Text, game: str, *more: Text) -> Iterator[Block]:
+    def titles(self, title: Text, game: Text, *more: Text) -> Iterator[Block]:
         yield self.block("title", title)
-        yield Block("subtitle", " · ".join(map(self.word, (say(f"{game}.name"), *more))))
+        yield Block("subtitle", " · ".join(map(self.word, (game, *more))))
 
     def chart(
         self, caption: Text, rounds: Iterable[int], sides: Iterable[tuple[Text, list[list[float]]]]

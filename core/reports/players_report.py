@@ -31,7 +31,7 @@ class PlayersReporter(Wording):
 
     def header(self, fight: PublicFight, title: str, *more: Text) -> Iterator[Block]:
         last = say("report.for_players"), moment_of(fight.round, fight.ended)
-        return self.titles(title or say("public.title"), fight.game, *more, *last)
+        return self.titles(title or say("public.title"), fight.game_title, *more, *last)
 
     def outcome(self, fight: PublicFight) -> Iterator[Block]:
         fighters = [

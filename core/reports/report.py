@@ -16,6 +16,7 @@ from escarmouche.core.reports.marks import mark_of, merged
 from escarmouche.core.reports.players_report import PlayersReporter
 from escarmouche.core.reports.rules_page import rules_in_force
 from escarmouche.core.reports.totals import totals_blocks
+from escarmouche.core.table.game import game_of
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Message, Text, Who, say
 
@@ -53,14 +54,16 @@ def report(
 
     Several fights have one title block and their totals first. So has one fight with a `title`.
     """
-    games = dict.fromkeys(history.ruleset.id for history in histories)
+    played = [game_of(history.ruleset, history.fight.options) for history in histories]
+    # A game that has been renamed goes by the name that it has in its last fight.
+    games = {game.id: game.title for game in played}
     words = words.for_game(histories[0].ruleset.id if len(games) == 1 else None)
     several = len(histories) > 1 or bool(title)
     if several:
         shown = title if edition.title or not edition.players else ""
         dates = [each for history in histories for each in _date(history)]
         days = " – ".join(dict.fromkeys(map(words.render, dates[:1] + dates[-1:])))
-        about: list[Text] = [say(f"{game}.name") for game in games]
+        about: list[Text] = list(games.values())
         about += [days, say("story.fights", count=len(histories))]
         about += [say("report.for_players")] if edition.players else []
         yield Block("title", shown or words("story.campaign"))

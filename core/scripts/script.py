@@ -19,6 +19,7 @@ from escarmouche.core.play.first_step import new_fight, next_fight
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.answers import Answers
+from escarmouche.core.table.game import game_of
 from escarmouche.core.table.stakes import Variant
 from escarmouche.core.validation import strict_json
 from escarmouche.core.validation.files import read_text
@@ -78,9 +79,11 @@ def begin(script: Script, path: Path | None = None) -> Session:
 def begin_after(script: Script, before: Session, path: Path | None = None) -> Session:
     """Begin the fight that follows another. The script adds its combatants to the party."""
     ruleset, given = before.ruleset, party.handover(before.ruleset, before.fight)
+    game = game_of(ruleset, before.fight.options)
     if script.ruleset not in (None, ruleset.id):
-        reason = say("campaign.other_game", game=say(f"{ruleset.id}.name"))
-        raise Refusal(reason, field=("ruleset",))
+        raise Refusal(say("campaign.other_game", game=game.title), field=("ruleset",))
+    if game.key and (script.options or {}).get("key", game.key) != game.key:
+        raise Refusal(say("campaign.other_game", game=game.title), field=("options", "key"))
     if script.options is not None:
         raise Refusal(say("campaign.script_options"), field=("options",))
     first = next_fight(ruleset, given, script.title or "", script.combatants or ())

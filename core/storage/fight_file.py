@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
+from escarmouche.core.fight.events import Began
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.stored_command import write_command
 from escarmouche.core.history.tree import History, Step
@@ -200,6 +201,14 @@ class FightFile:
             query = "SELECT ruleset, title, round, ended FROM fight"
             ruleset, title, number, ended = self._connection.execute(query).fetchone()
             return Cover(str(ruleset)[:80], str(title)[:80], int(number), bool(ended))
+
+    def first_options(self) -> dict[str, Any]:
+        """Read the options that the fight began with, without reading its other steps."""
+        with reading(self.path):
+            row = self._connection.execute(f"{SELECT_STEPS} WHERE id = 1").fetchone()
+            began = step_format.step_of(row).events[0]
+            assert isinstance(began, Began)
+            return dict(began.options)
 
     def read_steps(self) -> dict[int, Step]:
         """Read every step of every branch, and set `place` and `marks`."""

@@ -17,10 +17,11 @@ from escarmouche.core.fight.table_rules import Ability, BaseOptions, BaseSheet
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.formulas import Numbers, Slot
 from escarmouche.core.table.luck import Attempts, rolls_named
+from escarmouche.core.table.outline import Outline
 from escarmouche.core.table.public import PublicRules
 from escarmouche.core.table.stakes import Example, Stakes, Variant
 from escarmouche.core.validation.models import Model
-from escarmouche.core.words.messages import Text
+from escarmouche.core.words.messages import Text, say
 
 #: The game's own `Table`, with its models filled in.
 TableT = TypeVar("TableT", default=Any)
@@ -109,6 +110,8 @@ class Ruleset(Generic[TableT]):
     #: For a game that each table describes: what it can start from. Its options are then
     #: `NamedGameOptions`, and the catalogue has `{id}.option.template.{template}`.
     templates: tuple[str, ...] = ()
+    #: How the rules page of such a game is laid out.
+    outline: Outline | None = None
     board: type[Model] = NoBoard
     actions: Mapping[str, AnyAction]
     display: Display
@@ -174,6 +177,32 @@ class Ruleset(Generic[TableT]):
     choose: Callable[[AnyFight, Choice], str] = lambda fight, choice: choice.options[0]
     #: Whether he has got away for good, and so has no part in a simulation.
     away: Callable[[AnyCombatant], bool] = lambda who: False
+
+    def own_main_name(self, options: BaseOptions | None) -> str:
+        """Give the table's own name for the main field, if it has one."""
+        return str(getattr(options, self.outline.main_name)) if self.outline and options else ""
+
+    def main_label(self, options: BaseOptions | None) -> Text:
+        return self.own_main_name(options) or say(f"{self.id}.sheet.{self.main_field}.label")
+
+    def summary(self, sheet: BaseSheet, options: BaseOptions | None) -> tuple[Text, ...]:
+        """Give a sheet in a few phrases. In a named game, its main field and its fields lead."""
+        phrases = self.display.summary(sheet)
+        if not (self.outline and options):
+            return phrases
+        figures = [(self.main_label(options), getattr(sheet, self.main_field))]
+        figures += [(f.title, sheet.extra.get(f.name, f.default)) for f in options.fields]
+        return *(say("stat", label=label, value=value) for label, value in figures), *phrases[1:]
+
+    def unread_weapon_figures(self, options: BaseOptions | None) -> list[str]:
+        """List the figures of a weapon that mean nothing in a game that its table describes."""
+        if not (self.outline and options):
+            return []
+        return [
+            name
+            for name in self.numbers.weapon
+            if not any(slot.reads(options, f"weapon.{name}") for slot in self.slots)
+        ]
 
     @property
     def hazard_sheet(self) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from escarmouche.core.forecasts.workers import Workers
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.scripts.script import state_line
 from escarmouche.core.storage.folders import HOME_VARIABLE
+from escarmouche.core.table.game import Game
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import file_refusal
 from escarmouche.core.words.catalogue import LANGUAGES, Catalogue
@@ -93,13 +94,13 @@ def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> C
         write(path, [("name", RULESETS[0].main_field), (f"Zéphyr {suffix}", "9")])
         window.library.import_roster(path)
         window.findChildren(QDialog)[-1].accept()
-        yield path.name, window.libraries.library(session.ruleset).search(f"zephyr {suffix}")
+        yield path.name, window.libraries.library(Game(session.ruleset)).search(f"zephyr {suffix}")
     with closing(Workers(session.ruleset.id, [session.fight], 50, 1, cores=2)) as workers:
         yield "simulation", workers.collect(_PATIENCE) and workers.results[0].wins.total()
 
 
 def _play(window: MainWindow, game: Ruleset) -> Checks:
-    window.documents.open_sample(game)
+    window.documents.open_sample(Game(game))
     view, commands = window.view, window.menus.actions
     assert isinstance(view, FightView)
     controller = view.controller

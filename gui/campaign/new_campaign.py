@@ -11,14 +11,13 @@ from escarmouche.core.history.tree import History
 from escarmouche.core.library.campaigns import create_campaign
 from escarmouche.core.library.library import Entry
 from escarmouche.core.play.first_step import new_fight
-from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.fight_file import SUFFIX
 from escarmouche.core.storage.folders import fights_folder
 from escarmouche.core.storage.session import Session
 from escarmouche.core.validation.models import validated_name
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.forms.title import TitleDialog
-from escarmouche.gui.forms.value_editors import game_editor
+from escarmouche.gui.library.game_picker import GamePicker
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.system import file_dialogs
 from escarmouche.gui.widgets.context import Context
@@ -37,7 +36,7 @@ class NewCampaignDialog(TitleDialog):
         self.origin = QComboBox()
         for origin in (*(["open"] if context.controller else []), "party", "file"):
             self.origin.addItem(words(f"campaign.from_{origin}"), origin)
-        self.game, self.party = game_editor(look, libraries.game), QComboBox()
+        self.game, self.party = GamePicker(look, libraries.game), QComboBox()
         self.add_field(words("campaign.origin"), self.origin)
         self.add_field(words("form.game"), self.game)
         self.add_field(words("form.party"), self.party)
@@ -54,7 +53,7 @@ class NewCampaignDialog(TitleDialog):
     def _list_parties(self) -> None:
         self._parties = []
         with self._context.notice.showing_refusals():
-            entries = self._libraries.library(ruleset_named(self.game.value())).entries()
+            entries = self._libraries.library(self.game.value()).entries()
             self._parties = [entry for entry in entries if entry.kind == "party"]
         self.party.clear()
         self.party.addItems([self.look.words("form.nobody"), *(e.name for e in self._parties)])
@@ -73,12 +72,12 @@ class NewCampaignDialog(TitleDialog):
         self._context.notice.tell(say("campaign.begun_with_copy"), good=True)
 
     def _from_party(self, name: str) -> None:
-        game, number = ruleset_named(self.game.value()), self.party.currentIndex()
+        game, number = self.game.value(), self.party.currentIndex()
         members = self._parties[number - 1].members if number else ()
         title = self.look.words("campaign.default_title", number=1)
         with self._libraries.starting(game) as options:
-            first = new_fight(game, title, options, members, numbered=True)
-            with closing(Session.create(game, first)) as session:
+            first = new_fight(game.ruleset, title, options, members, numbered=True)
+            with closing(Session.create(game.ruleset, first)) as session:
                 self._open(name, session.history)
 
     def _ask_for_fight(self) -> Path:

@@ -42,7 +42,7 @@ class PrepareDialog(TitleDialog):
         self._proposed = self._default = words("campaign.default_title", number=number)
         entries: list[Entry] = []
         with context.notice.showing_refusals():
-            entries = libraries.library(campaign.ruleset).entries()
+            entries = libraries.library(campaign.game()).entries()
         super().__init__(look, words("campaign.prepare_title"), self._default, save, context.parent)
         #: The title and the origin of each line of the list.
         self._sources: list[tuple[str, Entry | Path | None]] = []

@@ -143,9 +143,7 @@ class CampaignPage(QWidget):
 
     def _lay_out(self) -> None:
         look, words, px = self._look, self._words, self._look.px
-        game = Label(
-            look, words(f"{self._campaign.ruleset.id}.name").upper(), "accent", SMALL, True
-        )
+        game = Label(look, words.render(self._campaign.game_title).upper(), "accent", SMALL, True)
         names = column(None, game, row(look, self.name, self.rename, None), gap=0)
         top = row(look, (names, 1), self.report, self.export, self.next, gap=10)
         party, fights, prepared = (

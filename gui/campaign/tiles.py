@@ -39,7 +39,7 @@ class CampaignTile(Button):
         try:
             campaign = open_campaign(self._folder)
             self.present(campaign.name)
-            self.heading = words(f"{campaign.ruleset.id}.name")
+            self.heading = words.render(campaign.game_title)
             latest = summary_of(campaign, campaign.latest())
             self.party = health_of(campaign.ruleset, latest.leaves, words)
             self.moment = words.for_game(campaign.ruleset.id)(

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.fight.state import AnyCombatant
-from escarmouche.core.fight.table_rules import sheet_prefix
+from escarmouche.core.fight.table_rules import BaseOptions, sheet_prefix
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import say
 from escarmouche.gui.forms.form_dialog import FormDialog, Save
@@ -25,6 +25,7 @@ class BandDialog(FormDialog):
         members: Sequence[AnyCombatant],
         save: Save,
         parent: QWidget,
+        options: BaseOptions,
     ) -> None:
         words, first = look.words, members[0]
         super().__init__(look, words("together.title", count=len(members)), save, parent, 800)
@@ -36,7 +37,8 @@ class BandDialog(FormDialog):
         )
         warning = words("together.differ", fields=differing, name=first.name) if differing else ""
         self.warning = Paragraph(look, warning, "accent", SMALL)
-        self.sheet = SheetForm(look, ruleset, any_table=True)
+        fields = options.fields if ruleset.templates else ()
+        self.sheet = SheetForm(look, ruleset, fields, any_table=True, options=options)
         self.sheet.put(first.sheet.model_dump())
         self._before = self.sheet.value()
         append(self.column, intro, self.warning, self.sheet)

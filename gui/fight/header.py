@@ -114,8 +114,7 @@ class Header(QWidget):
         self.title.show_text(words.render(title_of(controller.fight)))
         state, ink = ("header.pending", "accent") if controller.draft else ("header.saved", "muted")
         state, ink = ("header.failed", "bad") if controller.failure else (state, ink)
-        game = say(f"{controller.ruleset.id}.name")
-        self.saved.show_text(words(state, game=game), ink)
+        self.saved.show_text(words(state, game=controller.game.title), ink)
         self.saved.setToolTip(tooltip(str(controller.session.file.path or "")))
         moment = "header.ended" if turn.ended else "log.round" if turn.round else "header.preparing"
         self.round.show_text(words(moment, round=turn.round))

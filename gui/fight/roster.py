@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from escarmouche.core.common_rules.actions import roster
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.state import FOES, PARTY, AnyCombatant, AnyFight
-from escarmouche.core.words.messages import Refusal, say
+from escarmouche.core.words.messages import Refusal, Text, say
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.library.sides import send_players_to_party, take_foes_from_players
@@ -51,8 +51,10 @@ class Roster:
         self._look, self._controller = look, controller
         self._libraries, self._parent = libraries, parent
         self._side = FOES if controller.fight.combatants else PARTY
-        ruleset = controller.ruleset
-        self.main_field = say(f"{ruleset.id}.sheet.{ruleset.main_field}.label")
+
+    @property
+    def main_field(self) -> Text:
+        return self._controller.ruleset.main_label(self._controller.fight.options)
 
     def preview(self, text: str) -> str:
         words = self._look.words
@@ -118,7 +120,9 @@ class Roster:
                 targets = tuple(who.id for who in members)
                 controller.attempt(roster.mark.command(targets=targets, values={"sheet": changes}))
 
-        BandDialog(self._look, controller.ruleset, members, save, self._parent).open()
+        BandDialog(
+            self._look, controller.ruleset, members, save, self._parent, controller.fight.options
+        ).open()
 
     def _open_sheet(
         self, values: dict[str, Any], save: Callable[[dict[str, Any]], None]
@@ -127,7 +131,7 @@ class Roster:
 
         ruleset, fight = self._controller.ruleset, self._controller.fight
         dialog = SheetDialog(
-            self._look, ruleset, fight.sides, values, save, self._parent, fight.options.fields
+            self._look, ruleset, fight.sides, values, save, self._parent, fight.options
         )
         dialog.open()
         return dialog
@@ -135,9 +139,9 @@ class Roster:
     def _read(self, text: str) -> list["Item"]:
         from escarmouche.core.library.crowd import Unknown, read_crowd
 
-        ruleset = self._controller.ruleset
+        game = self._controller.game
         try:
-            return read_crowd(text, ruleset, self._libraries.index(ruleset))
+            return read_crowd(text, game.ruleset, self._libraries.index(game), game.options)
         except Unknown:
             if set(text) & set(",;") or text.strip()[0].isdigit():
                 raise

@@ -59,8 +59,11 @@ class ListEditor(QWidget):
     #: A line was added, renamed or removed.
     changed = Signal()
 
-    def __init__(self, look: Look, key: str, model: type[BaseModel]) -> None:
+    def __init__(
+        self, look: Look, key: str, model: type[BaseModel], hidden: Collection[str] = ()
+    ) -> None:
         super().__init__()
+        self._hidden = hidden
         self._look, self._key, self._model = look, key, model
         self.records: list[Record] = []
         self._lines = 0
@@ -68,6 +71,8 @@ class ListEditor(QWidget):
         self._grid.setVerticalSpacing(look.px(4))
         self._headings = []
         for place, (name, field) in enumerate(model.model_fields.items()):
+            if name in hidden:
+                continue
             heading = Paragraph(look, label_of(look, f"{key}.{name}", field), "muted", SMALL - 1)
             self._grid.addWidget(heading, 0, place)
             self._grid.setColumnStretch(
@@ -110,6 +115,8 @@ class ListEditor(QWidget):
         for place, (name, field) in enumerate(self._model.model_fields.items()):
             record.editors[name] = leaf_editor(look, f"{self._key}.{name}", field)
             self._grid.addWidget(record.editors[name], self._lines, place)
+            if name in self._hidden:
+                record.editors[name].hide()
         record.editors["name"].setMinimumWidth(look.px(110))
         remove = Button(look, "", icon="close", kind="flat")
         remove.explain(look.words("form.remove"))
@@ -189,7 +196,10 @@ class ModelForm(QWidget):
         model: type[BaseModel],
         columns: int,
         without: Collection[str] = (),
+        labels: Mapping[str, str] = {},
+        hidden_columns: Collection[str] = (),
     ) -> None:
+        """`labels` replace the catalogue's. Lists keep their `hidden_columns` out of sight."""
         super().__init__()
         self._look, self._columns, self._placed = look, columns, 0
         self.record = Record(model)
@@ -207,15 +217,17 @@ class ModelForm(QWidget):
                 part = (
                     ModelForm(look, key, inner, columns)
                     if inner is kind
-                    else ListEditor(look, key, inner)
+                    else ListEditor(look, key, inner, hidden_columns)
                 )
                 self._column.addSpacing(look.px(6))
                 self._column.addWidget(Label(look, label_of(look, key, field), bold=True))
                 self._column.addWidget(part)
                 self.record.editors[name] = part
             else:
-                self.record.editors[name] = leaf_editor(look, key, field)
-                self.add_figure(label_of(look, key, field), self.record.editors[name])
+                editor = self.record.editors[name] = leaf_editor(look, key, field)
+                if label := labels.get(name):
+                    editor.setAccessibleName(label)
+                self.add_figure(label or label_of(look, key, field), editor)
 
     def value(self) -> dict[str, Any]:
         return self.record.value()

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from escarmouche.core.fight.display import side_name
 from escarmouche.core.fight.state import FOES, PARTY
-from escarmouche.core.fight.table_rules import ExtraField
-from escarmouche.core.table.formulas import Fields
+from escarmouche.core.fight.table_rules import BaseOptions, ExtraField
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.forms.form_dialog import FormDialog, Save
@@ -27,7 +26,7 @@ _FLAGS = ("player", "real_dice", "hidden", "surprised", "reserve")
 class SheetDialog(FormDialog):
     """`values` are a member's. With `tags` among them, it edits a sheet of the library.
 
-    `fields` are those of the table's rules. A sheet for `any_table` may also hold others.
+    `options` are the table's rules. A sheet for `any_table` may also hold other tables' fields.
     """
 
     def __init__(
@@ -38,7 +37,7 @@ class SheetDialog(FormDialog):
         values: Mapping[str, Any],
         save: Save,
         parent: QWidget,
-        fields: Fields = (),
+        options: BaseOptions | None = None,
         *,
         any_table: bool = False,
     ) -> None:
@@ -72,10 +71,12 @@ class SheetDialog(FormDialog):
             editor.setAccessibleName(words(f"profile.{name}.label"))
             editor.put(values.get(name))
         self.message = Paragraph(look, "", "bad", SMALL)
-        if any_table:
+        fields = options.fields if options else ()
+        # A named game has its own library, so a field that it lacks is one that it has removed.
+        if any_table and not ruleset.templates:
             known, held = {each.name for each in fields}, values.get("sheet", {}).get("extra", ())
             fields = (*fields, *(ExtraField(name=name) for name in held if name not in known))
-        self.sheet = SheetForm(look, ruleset, fields, any_table=any_table)
+        self.sheet = SheetForm(look, ruleset, fields, any_table=any_table, options=options)
         self.notes = QPlainTextEdit(values.get("notes", ""), tabChangesFocus=True)
         self.notes.setAccessibleName(words("profile.notes.label"))
         self.notes.setPlaceholderText(words("profile.notes.label"))

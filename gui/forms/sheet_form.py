@@ -7,7 +7,7 @@ from typing import Any, get_origin
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from escarmouche.core.fight.table_rules import BaseSheet, Counter, ExtraField
+from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet, Counter, ExtraField
 from escarmouche.core.table.formulas import Fields
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import bare_type
@@ -24,13 +24,20 @@ class SheetForm(QWidget):
     """The editor of a sheet. What the sheet does not use is only one line of buttons.
 
     `fields` are the table's. With `any_table`, formulas may also read those of other tables.
+    The `options` of a named game say what its main field is called, and what a weapon needs.
     """
 
     #: Editors were added or removed.
     reshaped = Signal()
 
     def __init__(
-        self, look: Look, ruleset: Ruleset, fields: Fields = (), *, any_table: bool = False
+        self,
+        look: Look,
+        ruleset: Ruleset,
+        fields: Fields = (),
+        *,
+        any_table: bool = False,
+        options: BaseOptions | None = None,
     ) -> None:
         super().__init__()
         self._look, self._ruleset, self._fields = look, ruleset, fields
@@ -42,9 +49,10 @@ class SheetForm(QWidget):
             for name, field in own.items()
             if name != "extra" and get_origin(bare_type(field.annotation)) is dict
         }
-        self.game = ModelForm(
-            look, prefix, ruleset.sheet, 5, without={*BaseSheet.model_fields, *self.figures}
-        )
+        without = {*BaseSheet.model_fields, *self.figures}
+        labels = {ruleset.main_field: ruleset.own_main_name(options)}
+        unread = ruleset.unread_weapon_figures(options)
+        self.game = ModelForm(look, prefix, ruleset.sheet, 5, without, labels, unread)
         self.record, self.message = self.game.record, self.game.message
         self.extra = {each.name: self._add_extra(each) for each in fields}
         self.abilities: list[AbilityEditor] = []

@@ -14,14 +14,23 @@ from escarmouche.gui.widgets.controls import Label, Paragraph
 
 class TitleDialog(FormDialog):
     def __init__(
-        self, look: Look, heading: str, title: str, save: Save, parent: QWidget, flag: str = ""
+        self,
+        look: Look,
+        heading: str,
+        title: str,
+        save: Save,
+        parent: QWidget,
+        flag: str = "",
+        *,
+        label: str = "",
+        width: int = 440,
     ) -> None:
-        super().__init__(look, heading, save, parent, 440)
+        super().__init__(look, heading, save, parent, width)
         self.title = TextEditor(title)
         self.title.selectAll()
         self.message = Paragraph(look, "", "bad", SMALL)
         self.flag = FlagEditor(flag)
-        self.add_field(look.words("form.title"), self.title)
+        self.add_field(label or look.words("form.title"), self.title)
         self.column.addWidget(self.message)
         if flag:
             self.column.addWidget(self.flag)

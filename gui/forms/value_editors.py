@@ -7,8 +7,6 @@ from pydantic.fields import FieldInfo
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from escarmouche.core.rulesets import RULESETS
-from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import Suggested, bare_type, origin_of, typed_number
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.widgets.rows_model import tooltip
@@ -61,14 +59,6 @@ class ListedEditor(QComboBox):
 
 
 ValueEditor = TextEditor | FlagEditor | ListedEditor
-
-
-def game_editor(look: Look, game: Ruleset) -> ListedEditor:
-    """Make a list of the games, with this one selected. Its value is a game's id."""
-    editor = ListedEditor({each.id: look.words(f"{each.id}.name") for each in RULESETS})
-    editor.setAccessibleName(look.words("form.game"))
-    editor.put(game.id)
-    return editor
 
 
 def label_of(look: Look, key: str, field: FieldInfo) -> str:

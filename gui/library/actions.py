@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from escarmouche.core.fight.names import split_number
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.game import Game
 from escarmouche.core.validation.models import validated_name
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.library.libraries import Libraries
@@ -29,19 +30,20 @@ class LibraryActions(QObject):
         super().__init__(context.parent)
         self._context, self._libraries = context, libraries
 
-    def new_fight(self) -> None:
+    def new_fight(self, game: Game | None = None) -> None:
         from escarmouche.gui.library.new_fight import NewFightDialog
 
-        dialog = NewFightDialog(self._context, self._libraries)
+        dialog = NewFightDialog(self._context, self._libraries, game or self._libraries.game)
         dialog.fight_created.connect(self.fight_created)
         dialog.open()
 
-    def browse(self) -> None:
+    def browse(self, game: Game | None = None) -> None:
         from escarmouche.gui.library.browser import LibraryDialog
 
         with self._context.notice.showing_refusals():
-            self._libraries.library(self._libraries.game)
-            dialog = LibraryDialog(self._context, self._libraries)
+            game = game or self._libraries.game
+            self._libraries.library(game)
+            dialog = LibraryDialog(self._context, self._libraries, game)
             dialog.fight_created.connect(self.fight_created)
             dialog.simulation_requested.connect(self.simulation_requested)
             dialog.open()

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QMenu
 from escarmouche.core.common_rules.actions import roster
 from escarmouche.core.fight.state import PARTY
 from escarmouche.core.library.crowd import with_players_in_party
-from escarmouche.core.library.library import Entry, Kind, Library, describe, group_of, starters
+from escarmouche.core.library.library import Entry, Kind, Library, describe, group_of
 from escarmouche.core.library.rosters.writing import write_roster
 from escarmouche.core.play.first_step import new_fight
-from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.game import Game
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.controller import Controller
-from escarmouche.gui.forms.value_editors import game_editor
 from escarmouche.gui.library.entries import edit_entry
+from escarmouche.gui.library.game_picker import GamePicker
 from escarmouche.gui.library.importing import open_import
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.library.new_fight import create_fight
@@ -47,13 +47,13 @@ class LibraryDialog(Dialog):
     #: The ruleset, the fight to simulate, and this dialog.
     simulation_requested = Signal(object, object, object)
 
-    def __init__(self, context: Context, libraries: Libraries) -> None:
+    def __init__(self, context: Context, libraries: Libraries, game: Game) -> None:
         look, words = context.look, context.look.words
         super().__init__(look, words("shelf.title"), context.parent)
         self._context, self._libraries = context, libraries
         self._found: list[Entry] = []
         self.search = line_edit(look, words("shelf.search"), words("shelf.search"))
-        self.game = game_editor(look, libraries.game)
+        self.game = GamePicker(look, game)
         self.list = TextList(look, words("shelf.title"), tall=True, several=True)
         self.list.hint = words("shelf.empty")
         self.message = Paragraph(look)
@@ -83,7 +83,7 @@ class LibraryDialog(Dialog):
 
     @property
     def library(self) -> Library:
-        return self._libraries.library(ruleset_named(self.game.value()))
+        return self._libraries.library(self.game.value())
 
     @property
     def chosen(self) -> list[Entry]:
@@ -92,9 +92,10 @@ class LibraryDialog(Dialog):
     def refresh(self) -> None:
         with self.message.showing_refusals():
             library, words, rows = self.library, self.look.words, []
+            options = self.game.value().options
             self._found = library.search(self.search.text())
             for entry in self._found[:_MOST_ROWS]:
-                detail = describe(entry, library.ruleset, words)
+                detail = describe(entry, library.ruleset, words, options)
                 tags = " · ".join((*entry.tags, words(f"shelf.{entry.kind}")))
                 rows.append(TextRow(entry.key, entry.name, detail, tags))
             self.list.lines.show(rows)
@@ -125,7 +126,7 @@ class LibraryDialog(Dialog):
     def _controller(self) -> Controller | None:
         """The controller of the open fight, if that fight is of the game shown."""
         controller = self._context.controller
-        return controller if controller and controller.ruleset.id == self.game.value() else None
+        return controller if controller and controller.game == self.game.value() else None
 
     def _search_anew(self) -> None:
         self.message.show_text("")
@@ -154,9 +155,9 @@ class LibraryDialog(Dialog):
                 self._say("shelf.added", chosen)
                 self.search.selectAll()
             else:
-                game, title = self.library.ruleset, chosen[-1].name
+                game, title = self.game.value(), chosen[-1].name
                 with self._libraries.starting(game) as options:
-                    session = create_fight(game, title, members, self.look.words, options)
+                    session = create_fight(game.ruleset, title, members, self.look.words, options)
                     self.fight_created.emit(session)
                 self.accept()
 
@@ -171,14 +172,14 @@ class LibraryDialog(Dialog):
                 if controller is None:
                     raise Refusal(say("simulation.no_party"))
                 members[:0] = group_of(game, controller.fight, players=True, wounds=True)
-            with self._libraries.starting(game, tell_name=False) as options:
+            with self._libraries.starting(self.game.value(), tell_name=False) as options:
                 fight = new_fight(game, "", options, members, numbered=True).fight
             require_playable(game, fight, 1)
             self.simulation_requested.emit(game, fight, self)
 
     def _edit(self) -> None:
         for entry in self.chosen[:1]:
-            edit_entry(self.look, self._libraries, self.library.ruleset, entry.kind, entry, self)
+            edit_entry(self.look, self._libraries, self.game.value(), entry.kind, entry, self)
 
     def _duplicate(self) -> None:
         with self.message.showing_refusals():
@@ -201,18 +202,18 @@ class LibraryDialog(Dialog):
     def _fill_new(self, menu: QMenu) -> None:
         for kind in _KINDS:
             make = partial(
-                edit_entry, self.look, self._libraries, self.library.ruleset, kind, None, self
+                edit_entry, self.look, self._libraries, self.game.value(), kind, None, self
             )
             add_entry(menu, self.look.words(f"shelf.{kind}"), make)
 
     def _fill_spreadsheet(self, menu: QMenu) -> None:
-        words, game = self.look.words, self.library.ruleset
+        words, game = self.look.words, self.game.value()
         preview = partial(open_import, self._context, self._libraries, game, self)
         add_entry(menu, words("command.import"), lambda: preview(None))
         add_entry(menu, words("command.paste"), lambda: preview(QGuiApplication.clipboard().text()))
-        name = words(f"{game.id}.name")
+        name = words.render(game.title)
         add_entry(menu, words("shelf.export"), partial(self._write, name, self._found))
-        examples = [entry.tagged(()) for entry in starters(game, words)[3:6]]
+        examples = [entry.tagged(()) for entry in self.library.starters(words)[3:6]]
         title = words("shelf.template_name", game=name)
         add_entry(menu, words("shelf.template"), partial(self._write, title, examples))
 
@@ -221,7 +222,8 @@ class LibraryDialog(Dialog):
         with self._context.notice.showing_refusals():
             if path := file_dialogs.to_save(self, words, self._context.settings, title, ".csv"):
                 with self.message.showing_refusals():
-                    write_roster(sheets, self.library.ruleset, words, path)
+                    game = self.game.value()
+                    write_roster(sheets, game.ruleset, words, path, self._libraries.options(game))
                     self.message.show_text(words("shelf.written", path=str(path)), "good")
 
     def _say(self, key: str, entries: list[Entry]) -> None:

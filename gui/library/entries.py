@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from escarmouche.core.fight.state import PARTY
 from escarmouche.core.library.crowd import read_crowd
 from escarmouche.core.library.library import Entry, Kind, Member, checked, describe, read_tags
-from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.table.game import Game
 from escarmouche.core.validation.models import validated_name
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.forms.form_dialog import Save
@@ -23,14 +23,14 @@ from escarmouche.gui.widgets.text_list import TextList, TextRow
 
 
 def edit_entry(
-    look: Look, libraries: Libraries, game: Ruleset, kind: Kind, old: Entry | None, parent: QWidget
+    look: Look, libraries: Libraries, game: Game, kind: Kind, old: Entry | None, parent: QWidget
 ) -> None:
     library = libraries.library(game)
 
     def save(values: dict[str, Any]) -> None:
         tags = read_tags(values.pop("tags"))
         if kind == "sheet":
-            member = checked(game, values)
+            member = checked(game.ruleset, values)
             entry = Entry(kind, member["name"], (member,), tags)
         else:
             entry = Entry(kind, validated_name(values["title"]), values["members"], tags)
@@ -45,7 +45,7 @@ def edit_entry(
     if kind == "sheet":
         values = {"name": "", **(old.members[0] if old else {}), "tags": tags}
         dialog = SheetDialog(
-            look, game, (), values, save, parent, libraries.fields(game), any_table=True
+            look, game.ruleset, (), values, save, parent, libraries.options(game), any_table=True
         )
         send_players_to_party(dialog)
         dialog.open()
@@ -61,15 +61,15 @@ class GroupDialog(TitleDialog):
         self,
         look: Look,
         libraries: Libraries,
-        game: Ruleset,
+        game: Game,
         entry: Entry,
         save: Save,
         parent: QWidget,
     ) -> None:
         words = look.words
         super().__init__(look, words(f"form.{entry.kind}"), entry.name, save, parent)
-        self._libraries, self._ruleset, self._kind = libraries, game, entry.kind
-        self._fields = libraries.fields(game)
+        self._libraries, self._ruleset, self._kind = libraries, game.ruleset, entry.kind
+        self._game, self._options = game, libraries.options(game)
         self._members: list[Member] = list(entry.members)
         self.tags = TextEditor(", ".join(entry.tags))
         self.add_field(words("form.tags"), self.tags)
@@ -78,7 +78,7 @@ class GroupDialog(TitleDialog):
         self.list.hint = words("form.no_members")
         self.list.doubleClicked.connect(self._edit)
         self.add_field(words("form.members"), self.list)
-        example = words("roster.example", example=crowd_example(look, game.id))
+        example = words("roster.example", example=crowd_example(look, game.ruleset.id))
         self.crowd = EntryLine(look, words("roster.quick"), example, self._add)
         self.edit = Button(look, words("shelf.edit"), self._edit)
         self.remove = Button(look, words("form.remove"), self._remove)
@@ -89,7 +89,7 @@ class GroupDialog(TitleDialog):
         return {**super().values(), "tags": self.tags.text(), "members": tuple(self._members)}
 
     def _add(self, text: str) -> None:
-        items = read_crowd(text, self._ruleset, self._libraries.index(self._ruleset))
+        items = read_crowd(text, self._ruleset, self._libraries.index(self._game), self._options)
         side = {"side": PARTY, "player": True, "real_dice": True} if self._kind == "party" else {}
         self._members += [
             checked(self._ruleset, {**each, **side}) for item in items for each in item.members
@@ -105,7 +105,7 @@ class GroupDialog(TitleDialog):
 
             game, values = self._ruleset, self._members[number]
             SheetDialog(
-                self.look, game, (), values, save, self, self._fields, any_table=True
+                self.look, game, (), values, save, self, self._options, any_table=True
             ).open()
 
     def _remove(self) -> None:
@@ -119,6 +119,6 @@ class GroupDialog(TitleDialog):
             title = describe(Entry("encounter", "", (member,)), self._ruleset, words)
             names = filter(member.get, ("hidden", "surprised", "reserve"))
             flags = (words(f"profile.{name}.label") for name in names)
-            figures = describe(Entry("sheet", "", (member,)), self._ruleset, words)
+            figures = describe(Entry("sheet", "", (member,)), self._ruleset, words, self._options)
             rows.append(TextRow(number, title, figures, ", ".join(flags)))
         self.list.lines.show(rows)

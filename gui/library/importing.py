@@ -16,13 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from escarmouche.core.library.library import describe
-from escarmouche.core.library.rosters.columns import Column, Columns
+from escarmouche.core.library.rosters.columns import Column, Columns, columns_of
 from escarmouche.core.library.rosters.reading import Reading, read_roster
 from escarmouche.core.library.rosters.tables import SUFFIXES, Table, read_tables, text_table
-from escarmouche.core.rulesets import RULESETS, ruleset_named
-from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.table.game import Game
 from escarmouche.core.words.messages import Refusal, say
-from escarmouche.gui.forms.value_editors import game_editor
+from escarmouche.gui.library.game_picker import GamePicker
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.system import file_dialogs
 from escarmouche.gui.widgets.context import Context
@@ -36,7 +35,7 @@ _MOST_ROWS = 100
 def open_import(
     context: Context,
     libraries: Libraries,
-    game: Ruleset,
+    game: Game,
     parent: QWidget,
     source: Path | str | None,
 ) -> None:
@@ -63,7 +62,7 @@ class ImportDialog(Dialog):
         self,
         context: Context,
         libraries: Libraries,
-        game: Ruleset,
+        game: Game,
         parent: QWidget,
         source: Path | str,
     ) -> None:
@@ -77,7 +76,7 @@ class ImportDialog(Dialog):
         self._shown: list[int] = []
         self._corrected: set[int] = set()
         self._columns = self._columns_of(game)
-        self.game = game_editor(look, game)
+        self.game = GamePicker(look, game)
         self.worksheet = QComboBox()
         self.worksheet.setAccessibleName(words("import.worksheet"))
         self.reload = Button(look, words("import.reload"), self._load)
@@ -113,25 +112,27 @@ class ImportDialog(Dialog):
         if reading is None or reading.problems:
             return
         with self.verdict.showing_refusals():
-            library = self._libraries.library(ruleset_named(self.game.value()))
+            library = self._libraries.library(self.game.value())
             library.save(reading.entries)
             done = say("roster.imported", count=len(reading.entries))
             self._context.notice.tell(done, (say("command.undo"), library.undo), good=True)
             super().accept()
 
-    def _columns_of(self, game: Ruleset) -> Columns:
-        return Columns(game, self._libraries.fields(game))
+    def _columns_of(self, game: Game) -> Columns:
+        options = self._libraries.options(game)
+        fields = options.fields if options else ()
+        return Columns(game.ruleset, fields, game.ruleset.own_main_name(options))
 
     def _find_game(self) -> None:
         """If the header is not this game's, offer the game that it fits best."""
         if self._tables and self._reading:
             table = self._tables[0]
-            scores = {each.id: table.likeness(Columns(each).score) for each in RULESETS}
-            if max(scores.values()) > scores[self.game.value()]:
+            scores = {each.id: table.likeness(columns_of(each).score) for each in self.game.games}
+            if max(scores.values()) > scores[self.game.value().id]:
                 self.game.put(max(scores, key=scores.__getitem__))
 
     def _change_game(self) -> None:
-        self._columns, self._chosen = self._columns_of(ruleset_named(self.game.value())), {}
+        self._columns, self._chosen = self._columns_of(self.game.value()), {}
         if self._corrected:
             # Reading the file again would lose the corrections.
             self._read()
@@ -180,16 +181,17 @@ class ImportDialog(Dialog):
         self._read()
 
     def _read(self) -> None:
-        words, game = self.look.words, ruleset_named(self.game.value())
+        words, game = self.look.words, self.game.value()
         table = self._tables[self.worksheet.currentIndex()]
-        reading = self._reading = read_roster(table, game, self._columns, self._chosen)
+        reading = self._reading = read_roster(table, game.ruleset, self._columns, self._chosen)
         with QSignalBlocker(self.grid):
             self._show_cells(reading)
         self._show_mapping(reading)
         skipped = [each.not_read() for each in self._tables if each is not table]
         notes = [*(problem.message for problem in reading.problems), *skipped, *reading.remarks]
         understood = (
-            f"{e.name} — {describe(e, game, words)}" for e in reading.entries[:_MOST_ROWS]
+            f"{e.name} — {describe(e, game.ruleset, words, game.options)}"
+            for e in reading.entries[:_MOST_ROWS]
         )
         self.report.setPlainText(
             "\n".join([*map(words.render, notes[: 10 * _MOST_ROWS]), *understood])
@@ -238,7 +240,7 @@ class ImportDialog(Dialog):
     def _show_mapping(self, reading: Reading) -> None:
         """Fill the first line of the grid with lists that say what each column holds."""
         look, grid, options = self.look, self.grid, self._options()
-        labels = [look.words.render(each.label) for each in options]
+        labels = [look.words.render(self._columns.heading(each)) for each in options]
         for place, mapped in enumerate(reading.mapping):
             box = self._list_at(place)
             box.setAccessibleName(reading.layout.headings[place])

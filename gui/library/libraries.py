@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from escarmouche.core.rulesets import RULESETS
-from escarmouche.core.table.formulas import Fields
-from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.fight.table_rules import BaseOptions
+from escarmouche.core.table.game import Game
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.widgets.context import Context
 
@@ -18,21 +17,27 @@ if TYPE_CHECKING:
 class Libraries:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._libraries: dict[tuple[str, str], Library] = {}
+        self._libraries: dict[tuple[str, str, str], Library] = {}
         self._index: tuple[object, Index] | None = None
 
     @property
-    def game(self) -> Ruleset:
+    def game(self) -> Game:
         """The game of the open fight, or else the one last played."""
-        context = self._context
-        last = (game for game in RULESETS if game.id == context.settings.now.game)
-        return context.controller.ruleset if context.controller else next(last, RULESETS[0])
+        from escarmouche.core.library.games import all_games
 
-    def library(self, game: Ruleset) -> "Library":
+        if controller := self._context.controller:
+            return controller.game
+        games = all_games()
+        return next(
+            (each for each in games if each.id == self._context.settings.now.game), games[0]
+        )
+
+    def library(self, game: Game) -> "Library":
         from escarmouche.core.library.library import Library
 
         words = self._context.look.words
-        library = self._libraries.setdefault((game.id, words.language), Library(game, words))
+        new = Library(game.ruleset, words, game.options)
+        library = self._libraries.setdefault((game.id, game.template, words.language), new)
         library.entries()
         if library.trouble:
             self._context.notice.tell(library.trouble)
@@ -40,11 +45,11 @@ class Libraries:
         return library
 
     @contextmanager
-    def starting(self, game: Ruleset, *, tell_name: bool = True) -> Iterator[Mapping[str, Any]]:
+    def starting(self, game: Game, *, tell_name: bool = True) -> Iterator[Mapping[str, Any]]:
         """Give the options of a new fight. Once the block has begun it, say whose rules it has."""
         from escarmouche.core.library.rule_sets import RuleSets
 
-        sets, options, name, trouble = RuleSets(game), game.window_options, None, None
+        sets, options, name, trouble = RuleSets(game.ruleset), game.starting_options, None, None
         try:
             if name := sets.name_in_use():
                 options = sets.load(name).options.model_dump(mode="json")
@@ -57,19 +62,20 @@ class Libraries:
         elif name and tell_name and notice.isHidden():
             notice.tell(say("rule_sets.started", name=name), good=True)
 
-    def fields(self, game: Ruleset) -> Fields:
-        """List the table's extra fields: those of the open fight, or else of its saved rules."""
+    def options(self, game: Game) -> BaseOptions | None:
+        """Give the table's rules: those of the open fight, or else the saved ones if it has any."""
         from escarmouche.core.library.rule_sets import RuleSets
 
-        controller, sets = self._context.controller, RuleSets(game)
-        if controller and controller.ruleset is game:
-            return tuple(controller.fight.options.fields)
+        controller, sets = self._context.controller, RuleSets(game.ruleset)
+        if controller and controller.game == game:
+            options: BaseOptions = controller.fight.options
+            return options
         with suppress(Refusal):
             if name := sets.name_in_use():
-                return sets.load(name).options.fields
-        return ()
+                return sets.load(name).options
+        return game.options
 
-    def index(self, game: Ruleset) -> "Index":
+    def index(self, game: Game) -> "Index":
         """Return the index of names. It has the starter sheets' names in both languages."""
         from escarmouche.core.library.crowd import Index
 

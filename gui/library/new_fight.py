@@ -9,14 +9,15 @@ from PySide6.QtCore import Signal
 from escarmouche.core.library.library import Member, group_of
 from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.reports.report import title_of
-from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.folders import new_fight_path
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.game import Game
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.forms.title import TitleDialog
-from escarmouche.gui.forms.value_editors import ListedEditor, game_editor
+from escarmouche.gui.forms.value_editors import ListedEditor
+from escarmouche.gui.library.game_picker import GamePicker
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.widgets.context import Context
 
@@ -36,12 +37,12 @@ def create_fight(
 class NewFightDialog(TitleDialog):
     fight_created = Signal(Session)
 
-    def __init__(self, context: Context, libraries: Libraries) -> None:
+    def __init__(self, context: Context, libraries: Libraries, game: Game) -> None:
         look, words = context.look, context.look.words
         heading, title = words("form.new_fight"), words("form.default_title")
         super().__init__(look, heading, title, self._create, context.parent)
         self._context, self._libraries = context, libraries
-        self.game = game_editor(look, libraries.game)
+        self.game = GamePicker(look, game)
         self.add_field(words("form.game"), self.game)
         self.picks = {kind: ListedEditor({}) for kind in ("party", "encounter")}
         for kind, editor in self.picks.items():
@@ -50,12 +51,14 @@ class NewFightDialog(TitleDialog):
         self._list_groups()
 
     def _create(self, values: dict[str, Any]) -> None:
-        game, members = ruleset_named(self.game.value()), list[Member]()
+        game, members = self.game.value(), list[Member]()
         for kind, editor in self.picks.items():
             members += self._groups(kind).get(editor.currentText(), ())
         try:
             with self._libraries.starting(game) as options:
-                session = create_fight(game, values["title"], members, self.look.words, options)
+                session = create_fight(
+                    game.ruleset, values["title"], members, self.look.words, options
+                )
                 self.fight_created.emit(session)
         except Refusal as refusal:
             # The title is the only field here that a refusal can point at.
@@ -68,10 +71,10 @@ class NewFightDialog(TitleDialog):
 
     def _groups(self, kind: str) -> dict[str, tuple[Member, ...]]:
         """Return the parties or encounters that can be picked, by their labels."""
-        game, controller, groups = ruleset_named(self.game.value()), self._context.controller, {}
-        if kind == "party" and controller and controller.ruleset is game:
+        game, controller, groups = self.game.value(), self._context.controller, {}
+        if kind == "party" and controller and controller.game == game:
             with suppress(Refusal):
-                party = group_of(game, controller.fight, players=True, wounds=True)
+                party = group_of(game.ruleset, controller.fight, players=True, wounds=True)
                 groups[self.look.words("form.this_party")] = party
         with self._context.notice.showing_refusals():
             entries = self._libraries.library(game).entries()

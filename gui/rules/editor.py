@@ -1,12 +1,13 @@
 """The list of a game's rules beside the form of the chosen one. It holds the GM's draft."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QTextBrowser, QWidget
 
-from escarmouche.core.common_rules.rule_checks import check_options
-from escarmouche.core.fight.table_rules import BaseOptions
+from escarmouche.core.common_rules.rule_checks import check_options, require_unread_by_rules
+from escarmouche.core.fight.table_rules import BaseOptions, ExtraField
 from escarmouche.core.table.formulas import Slot
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import new_input, validated
@@ -27,8 +28,10 @@ class RulesEditor(QWidget):
     def __init__(self, look: Look, ruleset: Ruleset) -> None:
         super().__init__()
         self._look, self._ruleset = look, ruleset
-        self.slots = {slot.name: SlotForm(look, slot) for slot in ruleset.slots}
-        self.options, self.fields = OptionsForm(look, ruleset), FieldsForm(look, ruleset)
+        brief = ruleset.outline is not None
+        self.slots = {slot.name: SlotForm(look, slot, brief=brief) for slot in ruleset.slots}
+        self.options = OptionsForm(look, ruleset)
+        self.fields = FieldsForm(look, ruleset, self._free_field)
         self.browser = QTextBrowser()
         self.browser.setFrameShape(QFrame.Shape.NoFrame)
         self.browser.setFont(look.font(BASE + 1))
@@ -37,7 +40,7 @@ class RulesEditor(QWidget):
         self.list.setMaximumWidth(look.px(320))
         self.list.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._stack = QStackedWidget()
-        forms = [*self.slots.values(), self.options, self.fields]
+        forms = self._make_pages()
         self._pages: list[QWidget] = [*forms, self.browser]
         for form in forms:
             self._stack.addWidget(self._scrolled(form))
@@ -59,8 +62,8 @@ class RulesEditor(QWidget):
     def slot(self) -> Slot | None:
         return self.page.slot if isinstance(self.page, SlotForm) else None
 
-    def turn_to(self, page: QWidget) -> None:
-        self.list.choose(self._pages.index(page))
+    def turn_to(self, widget: QWidget) -> None:
+        self.list.choose(self._pages.index(self._page_of(widget)))
 
     def put(self, options: BaseOptions) -> None:
         self.options.put(options)
@@ -72,7 +75,7 @@ class RulesEditor(QWidget):
     def values(self) -> dict[str, Any]:
         """Give the draft as it is typed, right or wrong."""
         formulas = {name: text for name, form in self.slots.items() if (text := form.formula)}
-        return {**self.options.values(), "formulas": formulas, "fields": self.fields.values()}
+        return {**self._option_values(), "formulas": formulas, "fields": self.fields.values()}
 
     def checked(self) -> BaseOptions:
         """Give the draft as options, or refuse it with the field at fault."""
@@ -99,13 +102,31 @@ class RulesEditor(QWidget):
                 widget = line.default if part == "default" else line.label
             case ("fields", *_):
                 self.turn_to(self.fields)
-            case (str(name), *_) if name in self.options.editors:
-                self.turn_to(self.options)
-                widget = self.options.editors[name]
+            case (str(name), *_) if name in self._named_editors():
+                widget = self._named_editors()[name]
+                self.turn_to(widget)
         if widget is None:
             return words.render(refusal.reason)
         widget.setFocus()
         return words("change.value", field=widget.accessibleName(), value=refusal.reason)
+
+    def _make_pages(self) -> list[QWidget]:
+        return [*self.slots.values(), self.options, self.fields]
+
+    def _page_of(self, widget: QWidget) -> QWidget:
+        return next(page for page in self._pages if page.isAncestorOf(widget))
+
+    def _option_values(self) -> dict[str, Any]:
+        return self.options.values()
+
+    def _named_editors(self) -> dict[str, QWidget]:
+        return dict(self.options.editors)
+
+    def _free_field(self, extra: ExtraField) -> None:
+        self._require_unread(self.slots.values(), extra)
+
+    def _require_unread(self, forms: Iterable[SlotForm], extra: ExtraField) -> None:
+        require_unread_by_rules(((form.slot, form.text) for form in forms), [extra])
 
     def _scrolled(self, form: QWidget) -> QScrollArea:
         area = QScrollArea(widgetResizable=True)
@@ -122,7 +143,7 @@ class RulesEditor(QWidget):
 
     def _follow_options(self) -> None:
         # Only a choice from a list changes a usual formula, so a mistyped number does no harm.
-        options = self._ruleset.options.model_construct(**self.options.values())
+        options = self._ruleset.options.model_construct(**self._option_values())
         fields = self.fields.named()
         for form in self.slots.values():
             form.follow(options, fields)
@@ -133,6 +154,11 @@ class RulesEditor(QWidget):
         self.edited.emit()
 
     def _list_rules(self) -> None:
+        words = self._look.words
+        written = TextRow(3, words("rules_page.written"), words("rules_page.written_detail"))
+        self.list.lines.show([*self._rows(), written])
+
+    def _rows(self) -> list[TextRow]:
         words, rows = self._look.words, []
         for name, form in self.slots.items():
             line = form.field.line
@@ -143,9 +169,8 @@ class RulesEditor(QWidget):
             rows.append(TextRow(name, words.render(form.slot.title), text, words(mark)))
         labels = ", ".join(each.accessibleName() for each in self.options.editors.values())
         fields = ", ".join(extra.title for extra in self.fields.named())
-        rows += [
+        return [
+            *rows,
             TextRow(1, words("rules_page.options"), labels),
             TextRow(2, words("rules_page.fields"), fields or words("rules_page.none")),
-            TextRow(3, words("rules_page.written"), words("rules_page.written_detail")),
         ]
-        self.list.lines.show(rows)

@@ -9,6 +9,7 @@ from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.forecasts.examples import example_lines, likely_pair
 from escarmouche.core.scripts.samples import sample_fight
 from escarmouche.core.table.formulas import Slot
+from escarmouche.core.table.game import game_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.gui.look.look import SMALL, Look
 from escarmouche.gui.system.background import BackgroundWork
@@ -54,7 +55,9 @@ class ExamplePanel(Panel):
         """Show a rule as it is now and as in the draft. A faulty draft is given as None."""
         words = self.look.words
         if fight is None or len(fight.fighting) < 2:
-            fight = self._sample = self._sample or sample_fight(self._ruleset, words)
+            template = game_of(self._ruleset, now).template
+            options = {"template": template} if template else None
+            fight = self._sample = self._sample or sample_fight(self._ruleset, words, options)
         self.remark.show_text(words("example.sample" if fight is self._sample else "example.own"))
         cast = [(who.id, who.name) for who in fight.fighting]
         if cast != self._cast:

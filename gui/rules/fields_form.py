@@ -1,7 +1,7 @@
 """The form of a table's extra fields. The GM types a label, and the script name is made from it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import count
 from typing import Any
 
@@ -14,9 +14,18 @@ from escarmouche.core.table.formulas import Fields, Scope
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.spelling import Spelling
 from escarmouche.core.validation.models import NAME_LIMIT, folded, tidy
-from escarmouche.gui.forms.value_editors import TextEditor, WholeEditor
+from escarmouche.core.words.messages import Refusal
+from escarmouche.gui.forms.value_editors import FlagEditor, TextEditor, WholeEditor
 from escarmouche.gui.look.look import BASE, SMALL, Look
-from escarmouche.gui.widgets.controls import Button, Label, Paragraph, append, column, row
+from escarmouche.gui.widgets.controls import (
+    Button,
+    Label,
+    Paragraph,
+    append,
+    chain_tabs,
+    column,
+    row,
+)
 
 
 def script_name(label: str, taken: Collection[str]) -> str:
@@ -41,28 +50,41 @@ class FieldLine(QWidget):
         self.default.put(extra.default if extra else 0)
         self.default.setAccessibleName(words("rules_page.field_default"))
         self.default.setMaximumWidth(self.default.sizeHint().width())
+        self.on_card = FlagEditor(words("games.on_card"))
+        self.on_card.put(extra and extra.on_card)
         self.spelling = Label(look, "", "muted", SMALL)
         self.spelling.setFixedWidth(look.px(110))
         self.remove = Button(look, words("rules_page.remove"), kind="flat")
         caption = Label(look, words("rules_page.field_default"), "muted", SMALL)
         self.setLayout(
-            row(look, (self.label, 1), caption, self.default, self.spelling, self.remove)
+            row(
+                look,
+                (self.label, 1),
+                caption,
+                self.default,
+                self.on_card,
+                self.spelling,
+                self.remove,
+            )
         )
 
 
 class FieldsForm(QWidget):
     edited = Signal()
 
-    def __init__(self, look: Look, ruleset: Ruleset) -> None:
+    def __init__(self, look: Look, ruleset: Ruleset, free: Callable[[ExtraField], None]) -> None:
+        """`free` is given a field that is about to be removed, and refuses if it is in use."""
         super().__init__()
-        self._look, self._ruleset = look, ruleset
+        self._look, self._ruleset, self._free = look, ruleset, free
         words = look.words
+        self.message = Paragraph(look, "", "bad")
         self.lines: list[FieldLine] = []
         self._column = column(None, gap=look.px(4), margin=0)
         self.add = Button(look, words("rules_page.add_field"), self._add_blank)
-        title = Label(look, words("rules_page.fields"), size=BASE + 4, bold=True)
+        key, size = ("games.fields", BASE) if ruleset.outline else ("rules_page.fields", BASE + 4)
+        title = Label(look, words(key), size=size, bold=True)
         layout = column(self, title, gap=look.px(8), margin=0)
-        append(layout, Paragraph(look, words("rules_page.fields_help")), self._column)
+        append(layout, Paragraph(look, words(f"{key}_help")), self._column, self.message)
         append(layout, row(look, self.add, None), None)
 
     @property
@@ -75,6 +97,7 @@ class FieldsForm(QWidget):
                 "name": self._name_of(line),
                 "label": tidy(line.label.text()),
                 "default": line.default.value() or 0,
+                "on_card": line.on_card.value(),
             }
             for line in self.filled_lines
         ]
@@ -98,8 +121,12 @@ class FieldsForm(QWidget):
         line = FieldLine(self._look, extra)
         self.lines.append(line)
         self._column.addWidget(line)
+        before = self.add.previousInFocusChain()
+        editors = line.label, line.default, line.on_card, line.remove
+        chain_tabs(filter(None, (before, *editors, self.add)))
         line.label.textEdited.connect(self._follow_edit)
         line.default.textEdited.connect(self._follow_edit)
+        line.on_card.toggled.connect(self._follow_edit)
         line.label.editingFinished.connect(self.fix_names)
         line.remove.clicked.connect(lambda: self._remove(line))
         return line
@@ -117,6 +144,12 @@ class FieldsForm(QWidget):
         self._refresh()
 
     def _remove(self, line: FieldLine) -> None:
+        try:
+            if line.name:
+                self._free(ExtraField(name=line.name, label=tidy(line.label.text())))
+        except Refusal as refusal:
+            self.message.show_text(self._look.words.render(refusal.reason))
+            return
         self._drop(line)
         self._follow_edit()
 
@@ -130,6 +163,7 @@ class FieldsForm(QWidget):
         self.edited.emit()
 
     def _refresh(self) -> None:
+        self.message.show_text("")
         self.add.setEnabled(len(self.lines) < FIELD_LIMIT)
         fields, scope = self.named(), Scope(self._ruleset.numbers, "number")
         labels = Spelling(scope, fields, self._look.words).labels

@@ -2,50 +2,73 @@
 
 from typing import Any
 
+from pydantic.fields import FieldInfo
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.fight.table_rules import BaseOptions, own_options
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import origin_of
-from escarmouche.gui.forms.value_editors import (
-    FlagEditor,
-    ListedEditor,
-    ValueEditor,
-    help_of,
-    leaf_editor,
-)
+from escarmouche.gui.forms.value_editors import FlagEditor, ListedEditor, help_of, leaf_editor
 from escarmouche.gui.look.look import BASE, SMALL, Look
-from escarmouche.gui.rules.slot_form import ORIGIN_INKS
-from escarmouche.gui.widgets.controls import Label, Paragraph, append, column, row
+from escarmouche.gui.rules.slot_form import CAPTION_WIDTH, ORIGIN_INKS
+from escarmouche.gui.widgets.controls import Label, Paragraph, column, row
+
+
+class OptionBlock(QWidget):
+    """One option, with its label and its help. A `brief` one does not say whose rule it is."""
+
+    def __init__(self, look: Look, key: str, field: FieldInfo, *, brief: bool) -> None:
+        super().__init__()
+        self._look = look
+        words, origin = look.words, origin_of(field) or "game"
+        self.editor = editor = leaf_editor(look, key, field)
+        editor.setMaximumWidth(editor.sizeHint().width())
+        self.setFocusProxy(editor)
+        label = Label(look, words(f"{key}.label"), bold=True)
+        help_text = Paragraph(look, help_of(look, key), "muted", SMALL)
+        if brief:
+            label.setFixedWidth(look.px(CAPTION_WIDTH))
+            help_text.setContentsMargins(look.px(CAPTION_WIDTH + 10), 0, 0, 0)
+            lines = row(look, label, editor, None, gap=10), help_text
+            column(self, *lines, gap=look.px(2), margin=0)
+        else:
+            tag = Label(look, words(f"origin.{origin}"), ORIGIN_INKS[origin], SMALL)
+            heading = row(look, label, tag, None, gap=10)
+            column(
+                self, heading, row(look, editor, (help_text, 1), gap=10), gap=look.px(4), margin=0
+            )
+
+    @property
+    def text(self) -> str:
+        editor = self.editor
+        value = editor.currentText() if isinstance(editor, ListedEditor) else editor.text()
+        return self._look.words("change.value", field=editor.accessibleName(), value=value)
 
 
 class OptionsForm(QWidget):
+    """The page of all the options. The editor of a named game spreads them over its own pages."""
+
     edited = Signal()
 
     def __init__(self, look: Look, ruleset: Ruleset) -> None:
         super().__init__()
-        words = look.words
-        self.editors: dict[str, ValueEditor] = {}
-        title = Label(look, words("rules_page.options"), size=BASE + 4, bold=True)
-        layout = column(self, title, gap=look.px(4), margin=0)
-        for name, field in own_options(ruleset.options).items():
-            key, origin = f"{ruleset.id}.option.{name}", origin_of(field) or "game"
-            editor = self.editors[name] = leaf_editor(look, key, field)
-            editor.setMaximumWidth(editor.sizeHint().width())
+        self.blocks = {
+            name: OptionBlock(
+                look, f"{ruleset.id}.option.{name}", field, brief=bool(ruleset.outline)
+            )
+            for name, field in own_options(ruleset.options).items()
+        }
+        self.editors = {name: block.editor for name, block in self.blocks.items()}
+        for editor in self.editors.values():
             if isinstance(editor, ListedEditor):
                 editor.currentIndexChanged.connect(self.edited)
             elif isinstance(editor, FlagEditor):
                 editor.toggled.connect(self.edited)
             else:
                 editor.textEdited.connect(self.edited)
-            label = Label(look, words(f"{key}.label"), bold=True)
-            tag = Label(look, words(f"origin.{origin}"), ORIGIN_INKS[origin], SMALL)
-            layout.addSpacing(look.px(6))
-            append(layout, row(look, label, tag, None, gap=10))
-            help_text = Paragraph(look, help_of(look, key), "muted", SMALL)
-            append(layout, row(look, editor, (help_text, 1), gap=10))
-        append(layout, None)
+        title = Label(look, look.words("rules_page.options"), size=BASE + 4, bold=True)
+        column(self, title, *self.blocks.values(), None, gap=look.px(10), margin=0)
 
     def values(self) -> dict[str, Any]:
         return {name: editor.value() for name, editor in self.editors.items()}

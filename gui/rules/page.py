@@ -2,15 +2,17 @@
 
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 
 from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.table_rules import BaseOptions
-from escarmouche.core.library.rules_file import usual_options
-from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.table.game import Game, game_of
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.rules.editor import RulesEditor
 from escarmouche.gui.rules.example_panel import ExamplePanel
+from escarmouche.gui.rules.game_editor import GameEditor
+from escarmouche.gui.rules.saved_game import SavedGame
 from escarmouche.gui.rules.saved_sets import SavedSets
 from escarmouche.gui.rules.written_rules import written_rules
 from escarmouche.gui.widgets.context import Context
@@ -21,25 +23,43 @@ from escarmouche.gui.widgets.dialogs import Dialog
 class RulesPage(Dialog):
     """The rules of the open fight if it is of this game, or else those of the game's new fights."""
 
-    def __init__(self, context: Context, ruleset: Ruleset) -> None:
+    #: A named game has been saved.
+    game_saved = Signal()
+    #: The named game in which the GM wants to begin a fight.
+    fight_requested = Signal(object)
+
+    def __init__(self, context: Context, game: Game) -> None:
+        ruleset = game.ruleset
         look = context.look.for_game(ruleset.id)
         words = look.words
-        title = words("command.rules", game=words(f"{ruleset.id}.name"))
+        title = words("command.rules", game=game.title)
         super().__init__(look, title, context.parent)
         self.ruleset = ruleset
         controller = context.controller
-        self._controller = controller if controller and controller.ruleset is ruleset else None
-        self.editor, self.example = RulesEditor(look, ruleset), ExamplePanel(look, ruleset)
+        self._controller = controller if controller and controller.game == game else None
+        self.editor = (GameEditor if ruleset.templates else RulesEditor)(look, ruleset)
+        self.example = ExamplePanel(look, ruleset)
         self.browser = self.editor.browser
         self.message = Paragraph(look)
-        self.sets = SavedSets(look, ruleset, context.settings, self.message, self._checked_draft)
+        self.sets: SavedGame | SavedSets
+        if ruleset.templates:
+            self.sets = SavedGame(look, game, self.message)
+            self.sets.adopted.connect(self.apply)
+            self.sets.saved.connect(self.game_saved)
+        else:
+            self.sets = SavedSets(
+                look, ruleset, context.settings, self.message, self._checked_draft
+            )
+        self.play = Button(look, words("games.play"), self._play)
         self.discard = Button(look, words("rules_page.discard"), super().reject)
         self.close_button = Button(look, words("rules_page.close"), self.reject)
         self.apply_button = Button(look, words("rules_page.apply"), self.apply, kind="primary")
         body = row(look, (self.editor, 5), (self.example, 2), gap=8)
-        buttons = row(look, self.sets, None, self.discard, self.close_button, self.apply_button)
+        ends = self.discard, self.close_button, self.play, self.apply_button
+        buttons = row(look, self.sets, None, *ends)
         column(self, (body, 1), self.message, buttons, gap=look.px(8), margin=look.px(10))
         self.discard.hide()
+        self.play.setVisible(bool(ruleset.templates) and self._controller is None)
         self.sets.keep.setEnabled(self._controller is not None)
         #: The options that hold now, and the editor's values when it shows them.
         self._in_force: BaseOptions = (
@@ -49,14 +69,15 @@ class RulesPage(Dialog):
         #: Whether the GM has picked a set since he last applied, even one that changes nothing.
         self._has_picked = False
         self._show_in_force()
-        self.sets.name_after(self._in_force)
+        self.sets.begin_with(self._in_force)
         self.editor.edited.connect(self._follow_edit)
         self.editor.turned.connect(self._refresh_example)
         self.sets.picked.connect(self._take_set)
         if self._controller:
             self._controller.changed.connect(self._follow_fight)
         elif not self.message.text():
-            self.message.show_text(words("rules_page.no_fight"), "muted")
+            hint = "games.describe_help" if ruleset.templates else "rules_page.no_fight"
+            self.message.show_text(words(hint), "muted")
         self.fit_to_screen(1200, 600)
         self.close_on_standard_key()
         self.editor.list.setFocus()
@@ -65,43 +86,45 @@ class RulesPage(Dialog):
     def has_changes(self) -> bool:
         return self.editor.values() != self._applied
 
-    def apply(self) -> None:
-        """Make the draft one step of the fight, and save it for new fights if that is ticked."""
+    def apply(self) -> bool:
+        """Make the draft one step of the fight, and save it for new fights if that is ticked.
+
+        Return whether all of that was done.
+        """
         if (options := self._checked_draft()) is None:
-            return
+            return False
         words, controller = self.look.words, self._controller
-        # A fight that merely has the usual rules must not take the table's own from new fights.
-        is_news = self.has_changes or self._has_picked or options != usual_options(self.ruleset)
-        keeps = self.sets.keep.isChecked() and is_news
+        keeps = self.sets.wants(options, is_news=self.has_changes or self._has_picked)
+        # A fight that a script began gets the key of its game when that game is first saved.
+        gets_key = keeps and controller and controller.game != game_of(self.ruleset, options)
         try:
             name = self.sets.checked_name(options) if keeps else None
-            if controller and self.has_changes:
+            if controller and (self.has_changes or gets_key):
                 controller.attempt(flow.set_options.command(values=options.model_dump(mode="json")))
         except Refusal as refusal:
             self.message.show_text(self.editor.point_at(refusal), "bad")
-            return
+            return False
         if controller and controller.failure and controller.fight.options != options:
             self.message.show_text(words.render(controller.failure.message), "bad")
-            return
+            return False
         said = []
         if controller:
             self._mark_applied()
             said.append(words("rules_page.applied"))
         try:
             if keeps:
-                self.sets.remember(name, options)
-                said.append(
-                    words("rule_sets.kept", name=name) if name else words("rule_sets.reset")
-                )
+                said.append(self.sets.remember(name, options))
         except Refusal as refusal:
             said.append(words("rule_sets.not_kept", reason=refusal.message))
             self.message.show_text(" ".join(said), "bad")
-            return
+            return False
         if not controller:
             self._in_force = options
             self._mark_applied()
         self._has_picked = False
         self.message.show_text(" ".join(said), "good")
+        self.setWindowTitle(words("command.rules", game=game_of(self.ruleset, options).title))
+        return True
 
     def leave_fight(self) -> None:
         """Close with the fight. A draft stays open, and can still be kept for new fights."""
@@ -126,8 +149,17 @@ class RulesPage(Dialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
-        elif self.has_changes or self._has_picked or self.sets.name.hasFocus():
+        elif (
+            self.has_changes
+            or self._has_picked
+            or self.sets.isAncestorOf(self.focusWidget() or self)
+        ):
             self.apply()
+
+    def _play(self) -> None:
+        if self.apply():
+            self.reject()
+            self.fight_requested.emit(game_of(self.ruleset, self._in_force))
 
     def _checked_draft(self) -> BaseOptions | None:
         self.editor.fields.fix_names()

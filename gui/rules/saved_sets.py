@@ -67,6 +67,13 @@ class SavedSets(QWidget):
                 return self._sets.load(name).options
         return usual_options(self._ruleset)
 
+    def begin_with(self, options: BaseOptions) -> None:
+        self.name_after(options)
+
+    def wants(self, options: BaseOptions, *, is_news: bool) -> bool:
+        """A fight that merely has the usual rules must not take the table's own from new fights."""
+        return self.keep.isChecked() and (is_news or options != usual_options(self._ruleset))
+
     def name_after(self, options: BaseOptions, wanted: str = "") -> None:
         """Show the name of the saved set that has these options, or else a name that is free."""
         names: list[str] = []
@@ -90,12 +97,13 @@ class SavedSets(QWidget):
             raise Refusal(say("rule_sets.name_taken", name=name))
         return name
 
-    def remember(self, name: str | None, options: BaseOptions) -> None:
-        """Make new fights start with these options."""
+    def remember(self, name: str | None, options: BaseOptions) -> str:
+        """Make new fights start with these options, and return what to tell the GM."""
         if name:
             self._sets.save(RuleSet(name, options))
             self._source = name
         self._sets.use(name)
+        return self._words("rule_sets.kept", name=name) if name else self._words("rule_sets.reset")
 
     def _names(self) -> list[str]:
         """List the saved sets. A library that cannot be read is reported when it is written to."""

@@ -20,12 +20,16 @@ ORIGIN_INKS = {
     "house": "other",
     "table": "accent",
 }
+#: The width of the labels at the left of a named game's rules.
+CAPTION_WIDTH = 170
 
 
 class SlotForm(QWidget):
+    """A `brief` form shares its page with others, and has only a title, a formula and help."""
+
     edited = Signal()
 
-    def __init__(self, look: Look, slot: Slot) -> None:
+    def __init__(self, look: Look, slot: Slot, *, brief: bool = False) -> None:
         super().__init__()
         self._look, self.slot = look, slot
         words, key = look.words, f"{slot.scope.numbers.game}.slot.{slot.name}"
@@ -43,13 +47,28 @@ class SlotForm(QWidget):
             name: Button(look, words(f"{key}.{name}"), partial(self._pick, text))
             for name, text in slot.variants.items()
         }
+        self._variant_lines = {name: Label(look, "", "muted", SMALL) for name in slot.variants}
+        if brief:
+            self._lay_out_briefly(words(f"{key}.help"))
+        else:
+            self._lay_out(words(f"{key}.help"))
+
+    def _lay_out_briefly(self, help_text: str) -> None:
+        look = self._look
+        title = Label(look, look.words.render(self.slot.title), bold=True)
+        title.setFixedSize(look.px(CAPTION_WIDTH), self.field.line.height())
+        lines = self.field, Paragraph(look, help_text, "muted", SMALL)
+        right = column(None, *lines, gap=look.px(2), margin=0)
+        self.setLayout(row(look, column(None, title, None, gap=0, margin=0), (right, 1), gap=10))
+
+    def _lay_out(self, help_text: str) -> None:
+        look, words, slot = self._look, self._look.words, self.slot
         title = Label(look, words.render(slot.title), size=BASE + 4, bold=True)
         layout = column(self, gap=look.px(6), margin=0)
         append(layout, row(look, title, self.origin, None, gap=10))
-        append(layout, Paragraph(look, words(f"{key}.help")), self.field)
+        append(layout, Paragraph(look, help_text), self.field)
         append(layout, Paragraph(look, words(f"rules_page.hint.{slot.scope.kind}"), "muted", SMALL))
         layout.addSpacing(look.px(8))
-        self._variant_lines = {name: Label(look, "", "muted", SMALL) for name in slot.variants}
         if slot.variants:
             append(layout, Label(look, words("rules_page.variants"), bold=True))
         for name, button in self.variants.items():
@@ -62,6 +81,10 @@ class SlotForm(QWidget):
         """The table's own formula. None stands for the usual rule, as does an empty field."""
         text = self.field.value()
         return None if not text or _same(text, self._usual) else text
+
+    @property
+    def text(self) -> str:
+        return self.formula or self._usual
 
     @property
     def origin_name(self) -> str:

@@ -4,6 +4,7 @@ from html import escape
 
 from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.reports.rules_page import ORIGINS, sections
+from escarmouche.core.table.game import game_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.rules.slot_form import ORIGIN_INKS
@@ -25,7 +26,7 @@ def written_rules(look: Look, ruleset: Ruleset, options: BaseOptions) -> str:
 
     parts = list(sections(ruleset, options, words))
     used = {origin for part in parts for origin, _ in part.rules}
-    title = words("command.rules", game=words(f"{ruleset.id}.name"))
+    title = words("command.rules", game=game_of(ruleset, options).title)
     html = [f"<h1>{escape(title)}</h1><p>{escape(words(f'{ruleset.id}.credit'))}</p>"]
     html.append(table([(each, words(f"origin_help.{each}")) for each in ORIGINS if each in used]))
     for part in parts:

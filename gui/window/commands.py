@@ -17,6 +17,7 @@ from escarmouche.gui.export.actions import ExportActions
 from escarmouche.gui.fight.fight_view import FightView
 from escarmouche.gui.fight.history.actions import HistoryActions
 from escarmouche.gui.fight.roster import band_of
+from escarmouche.gui.games.actions import GameActions
 from escarmouche.gui.library.actions import LibraryActions
 from escarmouche.gui.window.documents import Documents
 from escarmouche.gui.window.view_actions import ViewActions
@@ -210,6 +211,9 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
         _of_campaign("campaign", CampaignActions.show, "F7"),
         _of_campaign("next_fight", CampaignActions.next_fight, "F8"),
         _of_campaign("prepare_fight", CampaignActions.prepare),
+        None,
+        _of(GameActions, "new_game", GameActions.new_game),
+        _of(GameActions, "import_game", GameActions.import_game),
         None,
         _of(Documents, "rename", Documents.rename, when=_in_a_fight),
         _of(

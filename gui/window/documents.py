@@ -10,7 +10,7 @@ from escarmouche.core.reports.report import title_of
 from escarmouche.core.storage.fight_file import SUFFIX, Damaged
 from escarmouche.core.storage.folders import fights_folder, file_stem, new_fight_path
 from escarmouche.core.storage.session import Session
-from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.table.game import Game
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.system import file_dialogs
@@ -26,12 +26,12 @@ class Documents(QObject):
         super().__init__(context.parent)
         self._context, self._libraries = context, libraries
 
-    def open_sample(self, ruleset: Ruleset) -> None:
-        from escarmouche.core.scripts.samples import open_sample
+    def open_sample(self, game: Game) -> None:
+        from escarmouche.core.scripts.samples import open_sample, sample_script
 
-        words = self._context.look.words
-        with self._context.notice.showing_refusals(), self._libraries.starting(ruleset) as options:
-            path = new_fight_path(words(f"{ruleset.id}.sample.title"))
+        words, ruleset = self._context.look.words, game.ruleset
+        with self._context.notice.showing_refusals(), self._libraries.starting(game) as options:
+            path = new_fight_path(sample_script(ruleset, words, options).title or "")
             self.opened.emit(open_sample(ruleset, words, path, options))
 
     def open(self) -> None:

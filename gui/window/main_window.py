@@ -16,12 +16,14 @@ from escarmouche.core.reports.report import title_of
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.storage.fight_file import ChangedElsewhere, Full
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.game import Game
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.campaign.actions import CampaignActions
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.export.actions import ExportActions
 from escarmouche.gui.fight.fight_view import FightView
+from escarmouche.gui.games.actions import GameActions
 from escarmouche.gui.library.actions import LibraryActions
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.look.appearance import SMALLEST, apply_settings
@@ -60,6 +62,7 @@ class MainWindow(QMainWindow):
         self.library = LibraryActions(context, self.libraries)
         self.documents = Documents(context, self.libraries)
         self.campaigns = CampaignActions(context, self.libraries)
+        self.games = GameActions(context, self.library)
         self._rules_pages: dict[str, RulesPage] = {}
         self.unfinished = UnfinishedAction(context)
         #: Whether the GM has been told that closing the fight would lose its only copy.
@@ -94,6 +97,9 @@ class MainWindow(QMainWindow):
         self.campaigns.open_requested.connect(self.documents.open_path)
         self.campaigns.page_requested.connect(self._show_start)
         self.campaigns.report_requested.connect(self._report_campaign)
+        self.games.changed.connect(self._follow_games)
+        self.games.rules_requested.connect(self._show_rules)
+        self.games.sample_requested.connect(self.documents.open_sample)
         self.view_actions.changed.connect(self._apply_look)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         own_commands: dict[str, Callable[[], object]] = {
@@ -101,10 +107,7 @@ class MainWindow(QMainWindow):
             "quit": self.close,
             "palette": self._show_palette,
             "game_rules": lambda: self._show_rules(self.libraries.game),
-            **{
-                f"rules_{game.id}": partial(self._show_rules, game, written=True)
-                for game in RULESETS
-            },
+            **{f"rules_{game.id}": partial(self._show_written_rules, game) for game in RULESETS},
             **{name: partial(self._show_page, name) for name in ("keys", "manual", "about")},
         }
         for name, run in own_commands.items():
@@ -145,7 +148,7 @@ class MainWindow(QMainWindow):
         assert isinstance(self.view, FightView)
         self._warned_of_loss = False
         if path := self.view.controller.session.file.path:
-            self.context.settings.opened(path, self.view.controller.ruleset.id)
+            self.context.settings.opened(path, self.view.controller.game.id)
             if failure := self.context.settings.failure:
                 text = say("notice.not_remembered", path=str(path), reason=failure.reason)
                 self.context.notice.tell(text)
@@ -187,13 +190,23 @@ class MainWindow(QMainWindow):
         makers = {"keys": pages.keys_page, "manual": ManualPage, "about": pages.about_page}
         makers[name](self.context.look, self).show()
 
-    def _show_rules(self, game: Ruleset, *, written: bool = False) -> None:
+    def _follow_games(self) -> None:
+        if isinstance(self.view, StartScreen):
+            self.view.show_games()
+
+    def _show_written_rules(self, ruleset: Ruleset) -> None:
+        current = self.libraries.game
+        self._show_rules(current if current.ruleset is ruleset else Game(ruleset), written=True)
+
+    def _show_rules(self, game: Game, *, written: bool = False) -> None:
         """Open a game's rules page, or bring it forward. With `written`, it opens on the text."""
         from escarmouche.gui.rules.page import RulesPage
 
         if (page := self._rules_pages.get(game.id)) is None:
             page = self._rules_pages[game.id] = RulesPage(self.context, game)
             page.finished.connect(lambda: self._rules_pages.pop(game.id, None))
+            page.game_saved.connect(self.games.changed)
+            page.fight_requested.connect(self.library.new_fight)
         if written:
             page.editor.turn_to(page.browser)
         page.show()
@@ -212,6 +225,8 @@ class MainWindow(QMainWindow):
             self.library.import_roster(path)
         elif path and (path.suffix.lower() == ".zip" or path.name == LABEL or path.is_dir()):
             self.campaigns.import_campaign(path)
+        elif path and path.suffix.lower() == ".json":
+            self.games.import_game(path)
         elif path:
             self.documents.open_path(path)
 
@@ -250,6 +265,7 @@ class MainWindow(QMainWindow):
         self._use_vocabulary_of_game()
         context, menus = self.context, self.menus
         features: list[object] = [self.documents, self.library, self.view_actions, self.campaigns]
+        features.append(self.games)
         self.exports = self.campaign_strip = None
         if controller := context.controller:
             self.view = view = FightView(context, controller, self.libraries, menus.fill_exports)
@@ -265,7 +281,8 @@ class MainWindow(QMainWindow):
         elif self.campaigns.on_page:
             self.view, buttons = self._campaign_page(self.campaigns.on_page), {}
         else:
-            self.view = start = StartScreen(context.look, self.documents, self._campaign_tiles())
+            tiles = self._campaign_tiles()
+            self.view = start = StartScreen(context.look, self.documents, self.games, tiles)
             buttons = {"new": start.new, "manual": start.manual, "library": start.library}
             buttons["new_campaign"] = start.new_campaign
         for name, button in buttons.items():
@@ -342,7 +359,7 @@ class MainWindow(QMainWindow):
             remedy = say("notice.copy"), self.documents.save_elsewhere
             self.context.notice.tell(say("notice.only_copy", reason=refusal.reason), remedy)
             raise
-        self.context.settings.opened(path, controller.ruleset.id)
+        self.context.settings.opened(path, controller.game.id)
         return path
 
     def _tell_kept(self, copy: Path | None) -> None:

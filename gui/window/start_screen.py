@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,12 +13,23 @@ from PySide6.QtGui import QIcon, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QSizePolicy, QWidget
 
 from escarmouche.core.reports.blocks import moment_of
-from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.rulesets import RULESETS, find_ruleset
 from escarmouche.core.storage.fight_file import Cover, FightFile
-from escarmouche.core.words.messages import Refusal, say
+from escarmouche.core.table.game import Game
+from escarmouche.core.words.messages import Refusal, Text, say
+from escarmouche.gui.games.actions import GameActions
 from escarmouche.gui.look.look import BASE, ICONS, SMALL, Look
 from escarmouche.gui.widgets.brush import WRAPPED, painting
-from escarmouche.gui.widgets.controls import Button, Label, column, row
+from escarmouche.gui.widgets.controls import (
+    CONTROL_HEIGHT,
+    Button,
+    Label,
+    MenuButton,
+    chain_tabs,
+    column,
+    row,
+)
+from escarmouche.gui.widgets.flow import Flow
 from escarmouche.gui.window.documents import Documents
 
 if TYPE_CHECKING:
@@ -56,13 +67,19 @@ class Tile(Button):
 
 
 class StartScreen(QWidget):
-    def __init__(self, look: Look, documents: Documents, campaigns: "CampaignTiles | None") -> None:
+    def __init__(
+        self,
+        look: Look,
+        documents: Documents,
+        games: GameActions,
+        campaigns: "CampaignTiles | None",
+    ) -> None:
         super().__init__()
         self.campaigns = campaigns
-        self._look = look
+        self._look, self._games = look, games
         words, px = look.words, look.px
         self.samples = []
-        for game in RULESETS:
+        for game in (Game(each) for each in RULESETS if not each.templates):
             title, blurb = words(f"{game.id}.sample.title"), words(f"{game.id}.sample.blurb")
             texts = words(f"{game.id}.name"), title, blurb
             self.samples.append(Tile(look, texts, partial(documents.open_sample, game), 108))
@@ -93,6 +110,12 @@ class StartScreen(QWidget):
             self._column.addSpacing(px(8))
             self._column.addWidget(campaigns)
         self._add_tiles(words("start.samples"), self.samples)
+        self.another = Button(look, words("command.new_game"), games.new_game, icon="plus")
+        self.another.explain(words("games.another_help"))
+        self.named: list[MenuButton] = []
+        self._game_line = Flow(look, CONTROL_HEIGHT)
+        self._column.addWidget(self._game_line)
+        self.show_games()
         self._add_tiles(words("start.recent"), self.recent)
         if not self.recent:
             self._column.addWidget(Label(look, words("start.no_recent"), "muted"))
@@ -109,6 +132,18 @@ class StartScreen(QWidget):
         for each in (ground, scroll.viewport()):
             each.setAutoFillBackground(False)
 
+    def show_games(self) -> None:
+        """List the GM's own games, each with its menu."""
+        old = self.named
+        self.named = [
+            MenuButton(self._look, game.name, partial(self._games.fill_menu, game))
+            for game in self._games.saved()
+        ]
+        self._game_line.line_up([*self.named, self.another])
+        chain_tabs([self.samples[-1], *self.named, self.another])
+        for button in old:
+            button.deleteLater()
+
     def take_focus(self) -> None:
         (self.campaigns.tiles if self.campaigns else self.recent or self.samples)[0].setFocus()
 
@@ -124,13 +159,24 @@ class StartScreen(QWidget):
 
     def _describe(self, path: Path, cover: Cover, title: str) -> tuple[str, str, str]:
         words = self._look.words.for_game(cover.ruleset)
-        game = f"{cover.ruleset}.name"
         changed = QDateTime.fromSecsSinceEpoch(int(path.stat().st_mtime))
         date = QLocale(words.language).toString(changed, words("start.date"))
         detail = words.render(
             say("report.subtitle", game=date, moment=moment_of(cover.round, cover.ended))
         )
-        return words(game) if game in words else cover.ruleset, title, detail
+        return words.render(_game_title(path, cover)), title, detail
+
+
+def _game_title(path: Path, cover: Cover) -> Text:
+    if (ruleset := find_ruleset(cover.ruleset)) is None:
+        return cover.ruleset
+    if ruleset.templates:
+        from escarmouche.core.library.games import current_title
+
+        with suppress(Refusal), closing(FightFile.open(path)) as file:
+            options = file.first_options()
+            return current_title(ruleset, str(options.get("key", "")), str(options.get("name", "")))
+    return Game(ruleset).title
 
 
 def _covers(paths: Sequence[Path]) -> Iterator[tuple[Path, Cover]]:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.table.game import Game
 from escarmouche.gui.app.application import application
 from support.gm import GM
 from support.scripted import EN
@@ -104,7 +105,7 @@ def window(path=None):
 def measure(folder):
     for game, size in (*((game, 16) for game in RULESETS), (RULESETS[0], 200)):
         gm = window()
-        gm.window.documents.open_sample(game)
+        gm.window.documents.open_sample(Game(game))
         controller = gm.settle().view.controller
         while len(controller.fight.combatants) < size:
             controller.perform(

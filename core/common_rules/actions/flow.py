@@ -89,9 +89,8 @@ def set_options(table: AnyTable, form: SetOptions) -> None:
     before = table.options
     after = with_changes(before, form.values, "values")
     try:
+        rule_checks.require_unread(table.ruleset, table.fight, after)
         rule_checks.check_options(table.ruleset, after)
-        kept = {extra.name for extra in after.fields}
-        rule_checks.require_unread(table.fight, {extra.name for extra in before.fields} - kept)
     except Refusal as refusal:
         raise refusal.under("values") from None
     table.change_part(None, "options", dict(after))

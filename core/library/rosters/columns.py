@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import IntEnum
 from itertools import product
@@ -14,9 +14,10 @@ from pydantic.fields import FieldInfo
 from escarmouche.core.fight.table_rules import BaseSheet, ExtraField
 from escarmouche.core.library.rosters.cells import labels_of, names_of, plain
 from escarmouche.core.table.formulas import Fields
+from escarmouche.core.table.game import Game
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import NAME_LIMIT, bare_type
-from escarmouche.core.words.messages import Message, say
+from escarmouche.core.words.messages import Message, Text, say
 
 #: The lists that every game's sheet has. Each item takes a column.
 SHARED_LISTS = ("abilities", "counters")
@@ -94,11 +95,16 @@ def _unnumbered(name: str) -> str:
 class Columns:
     """Every column of one game's roster. `all` are those of any exported file.
 
-    `optional` are exported only if a sheet uses them. `fields` are those of the table's rules.
+    `optional` are exported only if a sheet uses them. `fields` are those of the table's rules,
+    and `main_name` is its own name for the sheet's main field.
     """
 
-    def __init__(self, ruleset: Ruleset, fields: Fields = ()) -> None:
+    def __init__(self, ruleset: Ruleset, fields: Fields = (), main_name: str = "") -> None:
         self.fields = fields
+        #: The labels of a game that its table has described, by the path of their column.
+        self._own_labels: dict[tuple[str, ...], str] = {
+            ("extra", each.name): each.title for each in fields if ruleset.templates
+        }
         self.hazard = _own("hazard")
         self.optional = [*map(_own, SHARED_LISTS), self.hazard]
         #: The columns of the table's fields, and of those that headings have named, by name.
@@ -109,6 +115,8 @@ class Columns:
         for name, field in ruleset.sheet.model_fields.items():
             if name not in BaseSheet.model_fields:
                 self._add(f"{ruleset.id}.sheet.{name}", name, field)
+        if main_name:
+            self._rename(ruleset.main_field, main_name)
         self.extra = [_own(name) for name in ("side", "player", "tags", "notes")]
         self.all = [self.name, *self.sheet, *self.extra]
         self.required = [self.name, *(c for c in self.sheet if c.field and c.field.is_required())]
@@ -117,6 +125,12 @@ class Columns:
             self._index(column)
         for extra in fields:
             self._index_field(extra)
+
+    def heading(self, column: Column) -> Text:
+        """Give the GM's own label for a column if an import would read it back, or else ours."""
+        own = self._own_labels.get(column.path, "")
+        found = self.match(own)
+        return own if found and found.column is column else column.label
 
     def of_field(self, name: str) -> Column:
         """Give the column of an extra field. Its label is the heading that any import knows."""
@@ -159,6 +173,14 @@ class Columns:
     def score(self, row: list[str]) -> int:
         """Count the different columns that a row names."""
         return len({found.column for cell in row if (found := self.match(cell))})
+
+    def _rename(self, field: str, label: str) -> None:
+        self._own_labels[field,] = label
+        names = frozenset(filter(None, [plain(label)]))
+        self.sheet = [
+            replace(each, names=each.names | names) if each.path == (field,) else each
+            for each in self.sheet
+        ]
 
     def _field_named(self, heading: str) -> str | None:
         """Read `Field: luck` or `@luck`."""
@@ -215,6 +237,12 @@ class Columns:
         else:
             label = say(f"{key}.label")
             self.sheet.append(Column(label, names_of(key, name), "", (name,), key, field))
+
+
+def columns_of(game: Game) -> Columns:
+    """Make the columns of a game, with its fields if the GM has described it."""
+    fields = game.options.fields if game.options else ()
+    return Columns(game.ruleset, fields, game.ruleset.own_main_name(game.options))
 
 
 def _part(

@@ -5,25 +5,34 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from escarmouche.core.fight.state import FOES, PARTY
-from escarmouche.core.fight.table_rules import BaseSheet
+from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet
 from escarmouche.core.library.library import Entry
 from escarmouche.core.library.rosters import figure_cells
 from escarmouche.core.library.rosters.ability_cells import write_ability
 from escarmouche.core.library.rosters.cells import guarded, write_item
-from escarmouche.core.library.rosters.columns import SHARED_LISTS, Column, Columns
+from escarmouche.core.library.rosters.columns import SHARED_LISTS, Column, columns_of
 from escarmouche.core.reports.export import require_not_a_fight
+from escarmouche.core.table.game import game_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import staged
 from escarmouche.core.validation.models import validated
 from escarmouche.core.words.catalogue import Catalogue
 
 
-def write_roster(entries: Sequence[Entry], ruleset: Ruleset, words: Catalogue, path: Path) -> None:
+def write_roster(
+    entries: Sequence[Entry],
+    ruleset: Ruleset,
+    words: Catalogue,
+    path: Path,
+    options: BaseOptions | None = None,
+) -> None:
     """Write a CSV file, with the byte order mark and the separator that Excel expects."""
     require_not_a_fight(path)
-    columns = Columns(ruleset)
+    game = game_of(ruleset, options)
+    columns = columns_of(game)
     sheets = [validated(ruleset.sheet, entry.members[0]["sheet"]) for entry in entries]
-    fields = dict.fromkeys(name for sheet in sheets for name in sheet.extra)
+    held = dict.fromkeys(name for sheet in sheets for name in sheet.extra)
+    fields = [each.name for each in game.options.fields] if game.options else list(held)
     added = [*map(columns.of_field, fields), *columns.optional]
     slots = [
         (column, slot)
@@ -33,7 +42,8 @@ def write_roster(entries: Sequence[Entry], ruleset: Ruleset, words: Catalogue, p
     with staged(path) as temporary, temporary.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=";" if words.language == "fr" else ",")
         writer.writerow(
-            words.render(c.label) + (f" {slot + 1}" if slot else "") for c, slot in slots
+            guarded(words.render(columns.heading(c))) + (f" {slot + 1}" if slot else "")
+            for c, slot in slots
         )
         for entry, sheet in zip(entries, sheets, strict=True):
             writer.writerow(_guarded(_cell(entry, sheet, *slot, ruleset, words)) for slot in slots)

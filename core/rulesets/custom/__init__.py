@@ -8,6 +8,7 @@ from escarmouche.core.table.ruleset import Display, Ruleset
 
 from . import cards, formulas, odds, rounds, wounds
 from .options import Options
+from .outline import OUTLINE
 from .sheet import Sheet
 from .status import Correctable, Status
 from .templates import TEMPLATES
@@ -24,6 +25,7 @@ CUSTOM = Ruleset(
     status=Status,
     options=Options,
     templates=tuple(TEMPLATES),
+    outline=OUTLINE,
     actions=by_name(*cards.TURN_ACTIONS),
     display=Display(
         card=cards.card,

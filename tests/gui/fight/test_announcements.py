@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from escarmouche.core.rulesets import ruleset_named
+from escarmouche.core.table.game import Game
 from escarmouche.gui.fight import announcer
 from support.scripted import fighter, plain
 
@@ -70,7 +71,7 @@ def test_a_change_of_language_leaves_one_announcer(heard, gm):
 
 def test_each_roll_of_an_action_that_stops_to_ask_is_announced_once(heard, launch):
     gm = launch()
-    gm.window.documents.open_sample(ruleset_named("cops"))
+    gm.window.documents.open_sample(Game(ruleset_named("cops")))
     controller = gm.settle().press("Space", "Space").view.controller
     heard()
     gm.target("The Notary").press("Return")

@@ -4,6 +4,7 @@ import pytest
 
 from escarmouche.core.library.library import Library, starters
 from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.table.game import Game
 from escarmouche.gui.fight.cards.face import fitted_badge
 from escarmouche.gui.forms.effect_editor import EffectEditor
 from escarmouche.gui.forms.sheet import SheetDialog
@@ -92,7 +93,7 @@ def test_a_hazard_needs_only_a_name_and_stays_one(at, fight):
 
 def test_a_library_sheet_only_warns_of_a_name_that_the_game_lacks(gm):
     look, game = gm.view.look, gm.view.controller.ruleset
-    edit_entry(look, gm.window.libraries, game, "sheet", None, gm.window)
+    edit_entry(look, gm.window.libraries, Game(game), "sheet", None, gm.window)
     form = gm.settle().type("Ana").dialog.sheet
     gm.fill(form.record.editors["max_breath"], "9").click(form.add["abilities"]).type("Bet")
     [block] = form.abilities

@@ -6,6 +6,7 @@ import pytest
 
 from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.core.storage import unfinished
+from escarmouche.core.table.game import Game
 from support.scripted import fighter
 
 
@@ -45,7 +46,7 @@ def typed(gm):
 @pytest.mark.parametrize("killed", [False, True])
 def test_an_action_that_waits_for_dice_comes_back_with_the_dice_so_far(launch, killed):
     gm = launch()
-    gm.window.documents.open_sample(ruleset_named("klaewyss"))
+    gm.window.documents.open_sample(Game(ruleset_named("klaewyss")))
     play_until_between_two_rolls(gm)
     before = gm.asked, gm.bar.story.text(), gm.log, gm.view.controller.draft.saved().answers
     # A window that is still open has written nothing more than a killed one would have.
@@ -113,7 +114,7 @@ def test_every_offer_with_typed_dice_comes_back_as_it_was(launch, game):
         return composer.offer.name, composer.values, composer.choices, gm.asked, typed(gm)
 
     gm, tried = launch(), 0
-    gm.window.documents.open_sample(game)
+    gm.window.documents.open_sample(Game(game))
     for _ in range(20):
         if gm.view.controller.fight.active and gm.view.composer.bar.actor:
             break

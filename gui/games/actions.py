@@ -1,0 +1,116 @@
+"""The commands of named games. Dialogs and the library are imported on first use."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu
+
+from escarmouche.core.table.game import Game
+from escarmouche.core.words.messages import say
+from escarmouche.gui.library.actions import LibraryActions
+from escarmouche.gui.system import file_dialogs
+from escarmouche.gui.widgets.context import Context
+from escarmouche.gui.widgets.controls import add_entry
+
+
+class GameActions(QObject):
+    #: A game was added, changed or deleted.
+    changed = Signal()
+    rules_requested = Signal(object)
+    sample_requested = Signal(object)
+
+    def __init__(self, context: Context, library: LibraryActions) -> None:
+        super().__init__(context.parent)
+        self._context, self._library = context, library
+
+    def saved(self) -> list[Game]:
+        """List the named games, and say so if one cannot be read."""
+        from escarmouche.core.library.games import saved_games
+
+        found = saved_games()
+        for fault in found.faults[:1]:
+            self._context.notice.tell(say("games.unreadable", reason=fault.message))
+        return found.games
+
+    def new_game(self) -> None:
+        from escarmouche.gui.games.new_game import NewGameDialog
+
+        dialog = NewGameDialog(self._context.look, self._context.parent)
+        dialog.created.connect(self.changed)
+        # Once the dialog is closed, so that the page that opens is the active window.
+        dialog.accepted.connect(lambda: self.rules_requested.emit(dialog.game))
+        dialog.sample_requested.connect(self.sample_requested)
+        dialog.import_requested.connect(self.import_game)
+        dialog.open()
+
+    def fill_menu(self, game: Game, menu: QMenu) -> None:
+        words = self._context.look.words
+        add_entry(menu, words("command.new"), partial(self._library.new_fight, game))
+        add_entry(menu, words("games.rules"), partial(self.rules_requested.emit, game))
+        add_entry(menu, words("command.library"), partial(self._library.browse, game))
+        add_entry(menu, words("games.sample"), partial(self.sample_requested.emit, game))
+        menu.addSeparator()
+        add_entry(menu, words("games.rename"), partial(self.rename, game))
+        add_entry(menu, words("rule_sets.export"), partial(self.export, game))
+        add_entry(menu, words("rule_sets.delete"), partial(self.delete, game))
+
+    def rename(self, game: Game) -> None:
+        from escarmouche.core.library.games import renamed, save_game, saved_version
+        from escarmouche.gui.forms.title import TitleDialog
+
+        def save(values: dict[str, Any]) -> None:
+            save_game(renamed(saved_version(game) or game, values["title"]))
+            self.changed.emit()
+
+        look, parent = self._context.look, self._context.parent
+        heading, label = look.words("games.rename_title"), look.words("games.name")
+        TitleDialog(look, heading, game.name, save, parent, label=label).open()
+
+    def export(self, game: Game) -> None:
+        from escarmouche.core.library.game_file import SUFFIX, export_game
+
+        context, words = self._context, self._context.look.words
+        with context.notice.showing_refusals():
+            path = file_dialogs.to_save(context.parent, words, context.settings, game.name, SUFFIX)
+            if path:
+                export_game(game, path)
+                context.notice.tell(say("games.exported", path=str(path)), good=True)
+
+    def import_game(self, path: Path | None = None) -> None:
+        from escarmouche.core.library.game_file import SUFFIX, import_game
+
+        context, words = self._context, self._context.look.words
+        kinds, title = file_dialogs.file_filter(words, SUFFIX), words("games.import_title")
+        start = file_dialogs.last_folder(context.settings)
+        if not (path := path or file_dialogs.to_open(context.parent, words, title, kinds, start)):
+            return
+
+        def undo() -> None:
+            with context.notice.showing_refusals():
+                done.undo()
+                self.changed.emit()
+
+        with context.notice.showing_refusals():
+            done = import_game(path, words)
+            self.changed.emit()
+            key = "games.updated" if done.before else "games.imported"
+            text = say(key, name=done.game.name, count=len(done.added))
+            # Rules that were replaced must not be missed, so that news stays until it is closed.
+            context.notice.tell(text, (say("command.undo"), undo), good=done.before is None)
+
+    def delete(self, game: Game) -> None:
+        from escarmouche.core.library.games import delete_game, save_game
+
+        notice = self._context.notice
+
+        def undo() -> None:
+            with notice.showing_refusals():
+                save_game(game)
+                self.changed.emit()
+
+        with notice.showing_refusals():
+            delete_game(game)
+            self.changed.emit()
+            notice.tell(say("games.deleted", name=game.name), (say("command.undo"), undo))

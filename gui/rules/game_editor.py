@@ -1,0 +1,147 @@
+"""The editor of a game that its table describes. It reads from top to bottom, a topic a page."""
+
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from escarmouche.core.common_rules.rule_checks import field_read
+from escarmouche.core.fight.table_rules import BaseOptions, ExtraField, NamedGameOptions
+from escarmouche.core.library.games import new_key
+from escarmouche.core.table.formulas import Slot
+from escarmouche.core.table.outline import Part
+from escarmouche.core.table.ruleset import Ruleset
+from escarmouche.core.validation.models import NAME_LIMIT, tidy
+from escarmouche.core.words.messages import Refusal
+from escarmouche.gui.forms.value_editors import TextEditor
+from escarmouche.gui.look.look import BASE, SMALL, Look
+from escarmouche.gui.rules.editor import RulesEditor
+from escarmouche.gui.widgets.controls import Label, Paragraph, append, chain_tabs, column, row
+from escarmouche.gui.widgets.text_list import TextRow
+
+
+class GameEditor(RulesEditor):
+    def __init__(self, look: Look, ruleset: Ruleset) -> None:
+        assert ruleset.outline is not None
+        self._outline = ruleset.outline
+        #: The options that say which game this is. The GM does not edit them.
+        self._identity: dict[str, Any] = {}
+        self._new_key = new_key()
+        self._suggested: dict[str, Any] = {}
+        #: The formula that the example is about, on each page.
+        self._examples: dict[QWidget, Slot] = {}
+        self._remarks: dict[Part, Paragraph] = {}
+        super().__init__(look, ruleset)
+        self.name.textEdited.connect(self._follow_formula)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+
+    @property
+    def slot(self) -> Slot | None:
+        slot = self._examples.get(self.page)
+        return slot if slot and self._is_used(slot) else None
+
+    def put(self, options: BaseOptions) -> None:
+        assert isinstance(options, NamedGameOptions)
+        self._identity = options.model_dump(include={"template", "filled_from"})
+        self._identity["key"] = options.key or self._new_key
+        self.name.put(options.name)
+        self._suggested = dict(self._outline.suggested(options))
+        super().put(options)
+
+    def values(self) -> dict[str, Any]:
+        return {**super().values(), "name": tidy(self.name.text())}
+
+    def _option_values(self) -> dict[str, Any]:
+        return {**self._identity, **super()._option_values()}
+
+    def _named_editors(self) -> dict[str, QWidget]:
+        return {"name": self.name, **super()._named_editors()}
+
+    def _make_pages(self) -> list[QWidget]:
+        look, words = self._look, self._look.words
+        self.name = TextEditor(maxLength=NAME_LIMIT)
+        self.name.setAccessibleName(words("games.name"))
+        name = row(look, Label(look, words("games.name"), bold=True), (self.name, 1), gap=10)
+        first, main = QWidget(), self.options.blocks[self._outline.main_name]
+        title = Label(look, words("games.sheets"), size=BASE + 4, bold=True)
+        column(first, title, name, main, self.fields, None, gap=look.px(12), margin=0)
+        chain_tabs((self.name, main.editor, self.fields.add))
+        return [first, *map(self._topic_page, self._outline.topics)]
+
+    def _topic_page(self, topic: str) -> QWidget:
+        look, page, parts = self._look, QWidget(), self._outline.topics[topic]
+        title = Label(look, self._title(topic), size=BASE + 4, bold=True)
+        layout = column(page, title, gap=look.px(10), margin=0)
+        for part in parts:
+            self._remarks[part] = Paragraph(look, "", "accent", SMALL)
+            append(layout, column(None, self._form(part), self._remarks[part], gap=0, margin=0))
+        append(layout, None, Paragraph(look, look.words("rules_page.hint.roll"), "muted", SMALL))
+        chain_tabs(self._form(part).focusProxy() or page for part in parts)
+        self._examples[page] = next(part for part in parts if isinstance(part, Slot))
+        return page
+
+    def _title(self, topic: str) -> str:
+        return self._look.words(f"{self._ruleset.id}.topic.{topic}")
+
+    def _form(self, part: Part) -> QWidget:
+        return self.slots[part.name] if isinstance(part, Slot) else self.options.blocks[part]
+
+    def _is_used(self, part: Part) -> bool:
+        return self._outline.is_used(self._unchecked(), part)
+
+    def _unchecked(self) -> BaseOptions:
+        return self._ruleset.options.model_construct(**self.values())
+
+    def _follow_focus(self, before: QWidget | None, now: QWidget | None) -> None:
+        for form in self.slots.values():
+            if now is form.field.line and form.slot is not self.slot:
+                self._examples[self._page_of(form)] = form.slot
+                self.turned.emit()
+
+    def _free_field(self, extra: ExtraField) -> None:
+        """A hidden formula must not stand in the way: it loses its text with the field."""
+        hidden = [form for form in self.slots.values() if not self._is_used(form.slot)]
+        self._require_unread([form for form in self.slots.values() if form not in hidden], extra)
+        for form in hidden:
+            if field_read(form.text, form.slot.scope.kind, [extra]):
+                form.field.put("0")
+
+    def _follow_formula(self) -> None:
+        if self._identity:
+            # While a formula cannot be read, everything stays as it was.
+            with suppress(Refusal):
+                self._follow_suggestions()
+                self._show_remarks()
+            for part in self._remarks:
+                self._form(part).setVisible(self._is_used(part))
+        super()._follow_formula()
+
+    def _follow_suggestions(self) -> None:
+        suggested = dict(self._outline.suggested(self._unchecked()))
+        for name, value in suggested.items():
+            editor, before = self.options.editors[name], self._suggested[name]
+            if value != before and editor.value() == before:
+                editor.put(value)
+        self._suggested = suggested
+
+    def _show_remarks(self) -> None:
+        options = self._unchecked()
+        for part, paragraph in self._remarks.items():
+            remark = self._outline.remark(options, part)
+            paragraph.show_text(self._look.words.render(remark) if remark else "")
+
+    def _rows(self) -> list[TextRow]:
+        words = self._look.words
+        fields = ", ".join(extra.title for extra in self.fields.named())
+        rows = [TextRow(0, words("games.sheets"), fields or words("rules_page.none"))]
+        for topic, parts in self._outline.topics.items():
+            used = [part for part in parts if self._is_used(part)]
+            forms = [self.slots[part.name] for part in used if isinstance(part, Slot)]
+            texts = [form.field.line.text() or form.field.line.placeholderText() for form in forms]
+            detail = " · ".join(texts) or self.options.blocks[str(used[0])].text
+            is_faulty = any(form.field.message.text() for form in forms)
+            mark = words("rules_page.faulty") if is_faulty else ""
+            rows.append(TextRow(topic, self._title(topic), detail, mark))
+        return rows
