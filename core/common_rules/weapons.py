@@ -1,16 +1,30 @@
 """Weapons and bare hands: finding one by name, naming it, and offering a choice of them."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from escarmouche.core.fight.offers import Field, Option
 from escarmouche.core.fight.state import AnyCombatant
-from escarmouche.core.validation.models import Named, find_named, shown, tidy, unknown
+from escarmouche.core.validation.models import Model, Named, find_named, shown, tidy, unknown
 from escarmouche.core.words.messages import Message, Refusal, Text, say
 
 WeaponT = TypeVar("WeaponT", bound=Named)
+
+
+class FiguresInName(Model):
+    """A weapon whose one-line form has figures after its name, as in `sword +3 1d8`."""
+
+    @classmethod
+    @abstractmethod
+    def split_name(cls, text: str) -> dict[str, str | int]:
+        """Read what comes before the damage, and give each field that it holds."""
+
+    @abstractmethod
+    def figures(self) -> dict[str, str]:
+        """Write the fields that follow its name, in order."""
 
 
 @dataclass(frozen=True)

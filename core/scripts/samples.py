@@ -8,6 +8,7 @@ from typing import Any
 
 from escarmouche import resources
 from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.scripts import script
 from escarmouche.core.storage.session import Session
@@ -41,16 +42,17 @@ def sample_script(
     own = dict(table_options or {})
     if ruleset.templates:
         template = own.get("template", ruleset.templates[0])
-        own = {**template_options(ruleset, template, words), **own}
+        labelled = template_options(ruleset, template, words)
+        own = {"template": template, **own} if "fields" in own else {**labelled, **own}
     sample = translated("samples", ruleset, words, own.get("template", ""))
     options = {**ruleset.window_options, **sample.get("options", {}), **own}
-    _drop_removed_fields(sample["combatants"], options)
+    _drop_removed_fields(sample["combatants"], validated(ruleset.options, options))
     return validated(script.Script, {**sample, "options": options})
 
 
-def _drop_removed_fields(cast: list[Any], options: Mapping[str, Any]) -> None:
+def _drop_removed_fields(cast: list[Any], options: BaseOptions) -> None:
     """The GM may have taken some of a template's fields out of his game."""
-    kept = {dict(field)["name"] for field in options.get("fields", ())}
+    kept = {field.name for field in options.fields}
     for sheet in (member["sheet"] for member in cast):
         if "extra" in sheet:
             sheet["extra"] = {name: n for name, n in sheet["extra"].items() if name in kept}

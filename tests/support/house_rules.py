@@ -28,7 +28,20 @@ FORMULAS = {
         "needed": "@range_band + @target.luck/2",
         "out": "@hp <= @build",
     },
+    "custom": {
+        "initiative": "1d8 + @luck",
+        "actions": "1 + @luck/2",
+        "attack": "2d4 + @luck",
+        "goal": "4 + @target.luck",
+        "parry": "1d8",
+        "parry_goal": "@attack_roll - @luck",
+        "damage": "@weapon.damage + @margin/2",
+        "absorbed": "1d2",
+        "out": "@hp <= @max_hp/4",
+    },
 }
+#: The options that go with those formulas.
+OPTIONS = {"custom": {"critical": 8, "fumble": 2, "defence": "always", "initiative": "each_round"}}
 BURN = {"name": "Burning", "harm": "1d2", "rounds": 3}
 BLAST = {"name": "Blast", "roll": "1d4 + @luck", "goal": "3 + @target.luck", "condition": BURN}
 MAGIC = {
@@ -52,7 +65,8 @@ FIRE = {
 def open_house_sample(ruleset, words, path=None):
     """The sample with every formula changed, abilities for all, and a hazard that joins last."""
     sample = sample_script(ruleset, words)
-    rules = {"formulas": FORMULAS[ruleset.id], "fields": [{"name": "luck", "default": 1}]}
+    fields = [*sample.options.get("fields", ()), {"name": "luck", "default": 1}]
+    rules = {**OPTIONS.get(ruleset.id, {}), "formulas": FORMULAS[ruleset.id], "fields": fields}
     cast = [
         {**each, "sheet": {**each["sheet"], **MAGIC, "extra": {"luck": number % 3}}}
         for number, each in enumerate(sample.combatants)

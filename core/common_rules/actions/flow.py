@@ -87,7 +87,9 @@ class SetOptions(Form):
 @action("options", SetOptions)
 def set_options(table: AnyTable, form: SetOptions) -> None:
     before = table.options
-    after = with_changes(before, form.values, "values")
+    # A new template is filled in first, so that it does not replace the values that come with it.
+    template = {name: value for name, value in form.values.items() if name == "template"}
+    after = with_changes(with_changes(before, template, "values"), form.values, "values")
     try:
         rule_checks.check_options(table.ruleset, after)
         kept = {extra.name for extra in after.fields}

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, cast, get_args, get_origin
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
+from escarmouche.core.common_rules.weapons import FiguresInName
 from escarmouche.core.validation.models import Suggested, bare_type, folded, shown, tidy, validated
 from escarmouche.core.words.catalogue import LANGUAGES, Catalogue, catalogue
 from escarmouche.core.words.messages import Refusal, say
@@ -206,6 +207,8 @@ def _read_parts(parts: list[str], key: str, model: type[BaseModel], given: Given
         except Refusal:
             if "damage" not in dict(given):
                 raise
+        else:
+            values |= _figures_in_name(values["name"], model, {*values, *dict(given)})
     for name, value in given:
         if str(values.setdefault(name, value)).replace(" ", "") != str(value).replace(" ", ""):
             reason = say("roster.detail_twice", name=say(f"{key}.{name}.label"))
@@ -216,6 +219,12 @@ def _read_parts(parts: list[str], key: str, model: type[BaseModel], given: Given
         if refusal.field[0] in dict(given):
             raise
         raise about(f"{key}.{refusal.field[0]}", refusal) from None
+
+
+def _figures_in_name(name: str, model: type[BaseModel], known: set[str]) -> dict[str, Any]:
+    """Read `sword +3`. If its bonus is given elsewhere, all of that is the weapon's name."""
+    read = model.split_name(name) if issubclass(model, FiguresInName) else {}
+    return {} if known & (read.keys() - {"name"}) else read
 
 
 def _name_and_damage(head: str, key: str, model: type[BaseModel]) -> tuple[str, str]:
@@ -300,11 +309,17 @@ def _listed(key: str, field: FieldInfo) -> dict[str, str]:
 def _write_parts(
     item: Mapping[str, Any], key: str, model: type[BaseModel], words: Catalogue, *, named: bool
 ) -> str:
-    parts = [item["name"]]
+    inline = issubclass(model, FiguresInName) and not named
+    figures = cast(FiguresInName, model.model_validate(item)).figures() if inline else {}
+    parts = [" ".join((item["name"], *figures.values()))]
     for name, field in model.model_fields.items():
         value, kind = item[name], bare_type(field.annotation)
         free = any(isinstance(each, Suggested) for each in field.metadata)
-        if name == "name" or value in (None, "") or (value == field.default and not free):
+        if (
+            name in ("name", *figures)
+            or value in (None, "")
+            or (value == field.default and not free)
+        ):
             continue
         label = words(f"{key}.{name}.label")
         if kind is bool:

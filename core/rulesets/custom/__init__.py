@@ -3,7 +3,7 @@
 from escarmouche.core.common_rules.initiative import initiative_rows
 from escarmouche.core.table.action import by_name
 from escarmouche.core.table.luck import Attempts, rolls_named
-from escarmouche.core.table.public import BOTH, Line, PublicRules
+from escarmouche.core.table.public import ACTOR, BOTH, Line, PublicRules
 from escarmouche.core.table.ruleset import Display, Ruleset
 
 from . import cards, formulas, odds, rounds, wounds
@@ -15,7 +15,7 @@ from .templates import TEMPLATES
 
 def _attempts(options: Options) -> Attempts:
     rolls = "attack", "parry"
-    return rolls_named(high=rolls) if options.compare == "at_least" else rolls_named(low=rolls)
+    return rolls_named(high=rolls) if options.rolls_high else rolls_named(low=rolls)
 
 
 CUSTOM = Ruleset(
@@ -34,8 +34,9 @@ CUSTOM = Ruleset(
         status=cards.json_status,
     ),
     public=PublicRules(
-        lines={"custom.log.defended": Line(BOTH)},
+        lines={"custom.log.defended": Line(BOTH), "custom.log.critical": Line(ACTOR, "actor")},
         offers={"custom.offer.attack": ("weapon", "target")},
+        refusals=("custom.refused.too_few",),
     ),
     attempts=_attempts,
     numbers=formulas.NUMBERS,

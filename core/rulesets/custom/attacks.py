@@ -1,5 +1,7 @@
 """An attack: a roll to hit, the target's defence if the game has one, then damage."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Annotated
 
 import pydantic
@@ -24,7 +26,12 @@ from .sheet import WEAPONS, Weapon
 from .status import Fighter, Scene, Table, change
 
 term = term_maker("custom")
-_ADVANTAGES = tuple(Option(str(n), say(f"custom.advantage.{n + 1}")) for n in (0, 1, -1))
+_ADVANTAGES = {"0": "one", "1": "better", "-1": "worse"}
+
+
+def _as_picked(given: object) -> object:
+    """The action bar's menu gives a text."""
+    return int(given) if isinstance(given, str) and given in _ADVANTAGES else given
 
 
 class Attack(TargetForm):
@@ -32,55 +39,62 @@ class Attack(TargetForm):
 
     weapon: Name | None = None
     bonus: Bonus = 0
-    advantage: Annotated[Whole, pydantic.Field(ge=-1, le=1)] = 0
+    advantage: Annotated[
+        Whole, pydantic.Field(ge=-1, le=1), pydantic.BeforeValidator(_as_picked)
+    ] = 0
+
+
+@dataclass(slots=True)
+class Exchange:
+    """The rolls of an attack, up to its damage."""
+
+    who: Fighter
+    target: Fighter
+    weapon: Weapon
+    to_hit: Contest
+    defence: Contest | None = None
+
+    def details(self) -> Iterator[Message]:
+        yield self.to_hit.detail(WEAPONS.name(self.weapon))
+        if self.to_hit.natural == "fumble":
+            yield say("custom.throw.fumble")
+        if self.defence:
+            yield self.defence.detail(say("custom.detail.defence"))
+
+    def throws(self) -> Iterator[Throw]:
+        yield self.to_hit.throw(self.who, "throw.hit", "throw.miss")
+        if self.defence:
+            yield self.defence.throw(self.target, "custom.throw.stops", "custom.throw.fails")
 
 
 def _inputs(fight: Scene, who: Fighter) -> list[Field]:
+    rolls = tuple(Option(n, say(f"custom.advantage.{name}")) for n, name in _ADVANTAGES.items())
     return [
         WEAPONS.field(WEAPONS.of(who), WEAPONS.used_by(who)),
         Field("target", default=who.status.last_target),
         Field("bonus"),
-        Field("advantage", say("custom.field.advantage"), 0, _ADVANTAGES, "number"),
+        Field("advantage", say("custom.field.advantage"), "0", rolls, "pick"),
     ]
 
 
 @action("attack", Attack, cost=rounds.one_action, inputs=_inputs, main=True)
 def attack(table: Table, form: Attack) -> None:
-    who, target, options = table.fight[form.actor], table.fight[form.target], table.options
+    who, target = table.fight[form.actor], table.fight[form.target]
     turns.require_target(table, who, target)
     weapon = WEAPONS.used_by(who, form.weapon)
     change(table, who, last_weapon=weapon.name, last_target=target.id)
-    formula = formulas.ATTACK.fill(options, who, target, weapon)
-    goal = formulas.GOAL.fill(options, who, target, weapon).result()
-    bonuses = [term("bonus", form.bonus), *modifiers(who, "attack", "any")]
-    if options.defence == "never":
-        # Our ruling: with no defence roll, what helps his defence hinders the attack.
-        bonuses.append(term("defence", -Total(*modifiers(target, "defence")).total))
-    rolled = contest(table, who, "attack", formula, goal, bonuses, form.advantage)
-    natural = _natural(options, rolled) if formula.dice.count else None
-    hits = natural == "critical" or (rolled.succeeds and natural != "fumble")
-    details: list[Message] = []
-    throws: list[Throw] = []
-    if table.keeps_log:
-        verdict = f"custom.throw.{natural}" if natural else "throw.hit" if hits else "throw.miss"
-        details.append(rolled.detail(WEAPONS.name(weapon)))
-        details += [say(verdict)] if natural else []
-        throws.append(rolled.throw(who, verdict, good=hits))
-    # Our ruling: a critical hit cannot be defended against.
-    defence = _defend(table, target, rolled) if hits and not natural else None
-    if defence and table.keeps_log:
-        verdict = "custom.throw.stops" if defence.succeeds else "custom.throw.fails"
-        details.append(defence.detail(say("custom.detail.defence")))
-        throws.append(defence.throw(target, verdict, good=defence.succeeds))
-    if hits and not (defence and defence.succeeds):
-        _wound(table, who, target, weapon, rolled, details, throws, critical=bool(natural))
-        return
-    table.strike(Strike(who.id, target.id, False))
-    if table.keeps_log:
-        line = say(
-            "custom.log.defended" if defence else "log.miss", actor=who.ref, target=target.ref
-        )
-        table.note(line, *details, throws=throws)
+    to_hit = _roll_to_hit(table, form, weapon)
+    exchange = Exchange(who, target, weapon, to_hit)
+    if to_hit.natural == "critical":
+        # Our ruling: a critical hit cannot be defended against.
+        if table.keeps_log:
+            table.note(say("custom.log.critical", actor=who.ref))
+    elif to_hit.succeeds:
+        exchange.defence = _defend(table, target, to_hit)
+    if to_hit.succeeds and not (exchange.defence and exchange.defence.succeeds):
+        _wound(table, exchange)
+    else:
+        _miss(table, exchange)
 
 
 def can_defend(options: Options, who: Fighter) -> bool:
@@ -88,14 +102,17 @@ def can_defend(options: Options, who: Fighter) -> bool:
     return not who.status.out and (once or options.defence == "always")
 
 
-def _natural(options: Options, rolled: Contest) -> str | None:
-    """Say whether the dice alone make a critical hit or a fumble. Beyond either counts too."""
-    dice = rolled.outcome.total
-    if options.critical is not None and options.succeeds(dice, options.critical):
-        return "critical"
-    if options.fumble is not None and options.succeeds(options.fumble, dice):
-        return "fumble"
-    return None
+def _roll_to_hit(table: Table, form: Attack, weapon: Weapon) -> Contest:
+    who, target, options = table.fight[form.actor], table.fight[form.target], table.options
+    formula = formulas.ATTACK.fill(options, who, target, weapon)
+    goal = Total(formulas.GOAL.fill(options, who, target, weapon).result())
+    if options.defence == "never":
+        # Our ruling: with no defence roll, what helps his defence makes the goal harder.
+        helped = Total(*modifiers(target, "defence")).total
+        goal = Total(goal, term("defence", helped if options.rolls_high else -helped))
+    bonuses = [term("bonus", form.bonus), *modifiers(who, "attack", "any")]
+    rolled = contest(table, who, "attack", formula, goal, bonuses, form.advantage)
+    return rolled.with_naturals(options) if formula.dice.count else rolled
 
 
 def _defend(table: Table, who: Fighter, attack: Contest) -> Contest | None:
@@ -107,27 +124,27 @@ def _defend(table: Table, who: Fighter, attack: Contest) -> Contest | None:
     attack_roll = term("attack_roll", attack.roll.total)
     goal = formulas.PARRY_GOAL.fill(table.options, who, attack_roll=attack_roll).result()
     formula = formulas.PARRY.fill(table.options, who)
-    return contest(table, who, "parry", formula, goal, modifiers(who, "defence", "any"))
+    return contest(table, who, "parry", formula, Total(goal), modifiers(who, "defence", "any"))
 
 
 def _defence_label(option: str) -> Message:
     return say(f"custom.choice.{option}")
 
 
-def _wound(
-    table: Table,
-    who: Fighter,
-    target: Fighter,
-    weapon: Weapon,
-    rolled: Contest,
-    details: list[Message],
-    throws: list[Throw],
-    *,
-    critical: bool,
-) -> None:
-    options, margin = table.options, term("margin", rolled.margin)
-    formula = formulas.DAMAGE.fill(options, who, target, weapon, margin=margin)
-    effect = options.critical_damage if critical else "usual"
+def _miss(table: Table, exchange: Exchange) -> None:
+    who, target = exchange.who, exchange.target
+    table.strike(Strike(who.id, target.id, False))
+    if table.keeps_log:
+        key = "custom.log.defended" if exchange.defence else "log.miss"
+        line = say(key, actor=who.ref, target=target.ref)
+        table.note(line, *exchange.details(), throws=list(exchange.throws()))
+
+
+def _wound(table: Table, exchange: Exchange) -> None:
+    who, target, options = exchange.who, exchange.target, table.options
+    margin = term("margin", exchange.to_hit.margin)
+    formula = formulas.DAMAGE.fill(options, who, target, exchange.weapon, margin=margin)
+    effect = options.critical_damage if exchange.to_hit.natural == "critical" else "usual"
     dice = dice_twice(formula.dice) if effect == "dice_twice" else formula.dice
     outcome = table.roll(roll_for(target, "damage", dice, by=who))
     gross = Total(formula.result(outcome), *modifiers(who, "damage"))
@@ -136,11 +153,12 @@ def _wound(
     before = target.status.hp
     taken = wounds.land(table, who.id, target, gross.total, armour=True)
     if table.keeps_log:
+        throws = list(exchange.throws())
         if outcome.dice:
             throws.append(Throw(formula.title, outcome.dice, gross.total, tone="accent"))
         table.note(
             say("hp.hit", actor=who.ref, target=target.ref, count=taken),
-            *details,
+            *exchange.details(),
             say("custom.detail.damage", total=gross.breakdown),
             *wounds.blow_details(table, target, before),
             throws=throws,

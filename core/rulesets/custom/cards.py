@@ -54,4 +54,4 @@ def bar(fight: Scene, who: Fighter | None) -> Bar:
     if (who := who or fight.active) is None:
         return Bar(say("hint.next"))
     left, offers = who.status.actions_left, offers_to(who, fight, "custom", TURN_ACTIONS)
-    return Bar(actions_hint(left), who.id, (left, max(1, left)), tuple(offers))
+    return Bar(actions_hint(left), who.id, (left, max(left, who.status.actions)), tuple(offers))

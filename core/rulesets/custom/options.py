@@ -1,11 +1,12 @@
 """What describes a game of one's own, besides its formulas."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
 from escarmouche.core.fight.table_rules import ExtraField, NamedGameOptions
 from escarmouche.core.validation.models import TABLE, Figure, Label, folded
+from escarmouche.core.words.messages import Refusal, say
 
 from .templates import TEMPLATES, Template
 
@@ -37,8 +38,21 @@ class Options(NamedGameOptions):
         fields = _with_fields_of(template, given.get("fields", ()))
         return {**template.options, **given, **changed, "fields": fields, "filled_from": name}
 
+    @model_validator(mode="after")
+    def _critical_beats_fumble(self) -> Self:
+        """Turning `compare` round and nothing else would make every roll a critical hit."""
+        critical, fumble = self.critical, self.fumble
+        if critical is not None and fumble is not None and self.succeeds(fumble, critical):
+            reason = say(f"custom.invalid.{self.compare}", critical=critical, fumble=fumble)
+            raise Refusal(reason, field=("critical",))
+        return self
+
+    @property
+    def rolls_high(self) -> bool:
+        return self.compare == "at_least"
+
     def succeeds(self, roll: int, goal: int) -> bool:
-        return roll >= goal if self.compare == "at_least" else roll <= goal
+        return roll >= goal if self.rolls_high else roll <= goal
 
 
 def _with_fields_of(template: Template, own: Any) -> Any:

@@ -3,6 +3,7 @@
 from escarmouche.core.common_rules import abilities, turns
 from escarmouche.core.common_rules.initiative import Initiative
 from escarmouche.core.fight.commands import ActorForm
+from escarmouche.core.table.table import change_turn
 
 from . import formulas
 from .status import Fighter, Table, change
@@ -19,9 +20,8 @@ def begin_round(table: Table) -> None:
     for who in fight.combatants.values():
         _refill(table, who)
     if fight.turn.round == 1 or table.options.initiative == "each_round":
-        INITIATIVE.roll(table, fight.standing)
-        turns.place(table, fight.standing, INITIATIVE.rank)
-    turns.open_next_turn(table)
+        _roll_order(table)
+    _pass_the_turn(table)
 
 
 def advance(table: Table) -> None:
@@ -29,8 +29,7 @@ def advance(table: Table) -> None:
     if who := table.fight.active:
         change(table, who, actions_left=0)
     turns.close_turn(table)
-    if not turns.open_next_turn(table):
-        begin_round(table)
+    _pass_the_turn(table)
 
 
 def settle(table: Table) -> None:
@@ -49,6 +48,22 @@ def ability_cost(table: Table, form: abilities.Use, name: str) -> None:
     _spend(table, who, abilities.named(who, form.ability).cost)
 
 
+def _roll_order(table: Table) -> None:
+    """One who is out has no place. If he gets up, he rolls as a newcomer does."""
+    fight = table.fight
+    change_turn(table, order=())
+    for who in fight.combatants.values():
+        if who.status.out:
+            change(table, who, initiative=None)
+    INITIATIVE.roll(table, fight.standing)
+    turns.place(table, fight.standing, INITIATIVE.rank)
+
+
+def _pass_the_turn(table: Table) -> None:
+    if not turns.open_next_turn(table) and table.fight.standing:
+        begin_round(table)
+
+
 def _spend(table: Table, who: Fighter, count: int) -> None:
     turns.require_his_turn(table, who)
     left = who.status.actions_left
@@ -58,5 +73,6 @@ def _spend(table: Table, who: Fighter, count: int) -> None:
 
 
 def _refill(table: Table, who: Fighter) -> None:
-    actions = formulas.ACTIONS.fill(table.options, who).result().total
-    change(table, who, actions_left=min(max(0, actions), _MOST_ACTIONS), defended=False)
+    given = formulas.ACTIONS.fill(table.options, who).result().total
+    actions = min(max(0, given), _MOST_ACTIONS)
+    change(table, who, actions=actions, actions_left=actions, defended=False)

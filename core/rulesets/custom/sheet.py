@@ -4,19 +4,17 @@ import re
 
 from pydantic import model_validator
 
-from escarmouche.core.common_rules.weapons import Weapons, from_text
+from escarmouche.core.common_rules.weapons import FiguresInName, Weapons, from_text
 from escarmouche.core.dice.notation import Notation
 from escarmouche.core.fight.table_rules import BaseSheet
-from escarmouche.core.validation.models import Amount, Bonus, Model, Name, NamedList, Positive
+from escarmouche.core.validation.models import Amount, Bonus, Name, NamedList, Positive
 from escarmouche.core.words.messages import Message, Text, say
 
-_WRITTEN = re.compile(
-    r"(?P<name>.+?)(?: (?P<bonus>[-+][0-9]{1,3}))?(?: (?P<skill>[0-9]{1,4}) ?%)?"
-    r" (?P<damage>[0-9]*[dD](?:[0-9%]|[fF]\b).*|[0-9]+)"
-)
+_NAME = r"(?P<name>.+?)(?: (?P<bonus>[-+−][0-9]{1,3}))?(?: (?P<skill>[0-9]{1,4}) ?%)?"
+_WRITTEN = re.compile(r"(?P<name>.+?) (?P<damage>[0-9]*[dD](?:[0-9%]|[fF]\b).*|[0-9]+)")
 
 
-class Weapon(Model):
+class Weapon(FiguresInName):
     name: Name
     damage: Notation
     bonus: Bonus = 0
@@ -28,8 +26,19 @@ class Weapon(Model):
         """Read `sword 1d8`, `sword +5 1d8` or `sword 60% 1d8`."""
         read = from_text(given, _WRITTEN, "custom")
         if isinstance(given, str) and isinstance(read, dict):
-            return {key: int(v) if key in ("bonus", "skill") else v for key, v in read.items()}
+            return {**read, **cls.split_name(read["name"])}
         return read
+
+    @classmethod
+    def split_name(cls, text: str) -> dict[str, str | int]:
+        found = re.fullmatch(_NAME, text)
+        parts = {key: part for key, part in found.groupdict().items() if part} if found else {}
+        name = parts.pop("name", text)
+        return {"name": name, **{key: int(part.replace("−", "-")) for key, part in parts.items()}}
+
+    def figures(self) -> dict[str, str]:
+        written = {"bonus": f"{self.bonus:+}", "skill": f"{self.skill}%"}
+        return {key: text for key, text in written.items() if getattr(self, key)}
 
 
 class Sheet(BaseSheet):

@@ -17,6 +17,8 @@ class Status(HitPointStatus, InitiativeStatus):
     hp: Amount = 0
     blows: tuple[DealtBlow, ...] = ()
     actions_left: Score = 1
+    #: The actions that he had as this round began.
+    actions: Score = 1
     #: Whether he has made a defence roll this round.
     defended: bool = False
     last_weapon: str | None = None

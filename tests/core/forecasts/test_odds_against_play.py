@@ -28,11 +28,13 @@ KINDS = {
     "skeranan": {"attack", "technique", "defend", "take_cover", "declare"},
     "klaewyss": {"attack", "shoot", "flee", "chase", "shove"},
     "cops": {"shoot", "close_in", "engage", "next"},
+    "custom": {"attack"},
 }
 HOUSE_KINDS = {
     "skeranan": {"attack", "use"},
     "klaewyss": {"attack", "use"},
     "cops": {"shoot", "close_in", "use"},
+    "custom": {"attack", "use"},
 }
 STATES_PER_KIND = 3
 #: An action that takes more runs of the engine than this to enumerate is sampled.
