@@ -211,7 +211,7 @@ def _combatant(ruleset: Ruleset, fight: AnyFight, who: str, known: Identity) -> 
         gauges=tuple((g.label, g.value, g.maximum) for g in card.gauges),
         wounds=_naming_nobody(wound_texts(ruleset, fight, combatant, card)),
         badges=_naming_nobody(badge.text for badge in card.badges if not badge.passing),
-        sheet=display.summary(sheet),
+        sheet=ruleset.summary(sheet, fight.options),
         counters=tuple((c.name, counters.left(combatant, c), c.max) for c in sheet.counters),
         abilities=tuple(ability.name for ability in sheet.abilities),
         vigour=0 if combatant.status.out else card.vigour,

@@ -91,7 +91,7 @@ class Reporter(Wording):
 
     def _sheet_of(self, who: AnyCombatant) -> Iterator[Text]:
         if not who.profile.hazard:
-            yield from self.ruleset.display.summary(who.sheet)
+            yield from self.ruleset.summary(who.sheet, self.fight.options)
         yield from self._extra_fields(who)
         yield from (say("stat", label=each.name, value=each.max) for each in who.sheet.counters)
         for ability in who.sheet.abilities:

@@ -186,13 +186,11 @@ class Ruleset(Generic[TableT]):
         return self.own_main_name(options) or say(f"{self.id}.sheet.{self.main_field}.label")
 
     def summary(self, sheet: BaseSheet, options: BaseOptions | None) -> tuple[Text, ...]:
-        """Give a sheet in a few phrases. In a named game, its main field and its fields lead."""
+        """Give a sheet in a few phrases. A main field that can be renamed must be the first."""
         phrases = self.display.summary(sheet)
-        if not (self.outline and options):
-            return phrases
-        figures = [(self.main_label(options), getattr(sheet, self.main_field))]
-        figures += [(f.title, sheet.extra.get(f.name, f.default)) for f in options.fields]
-        return *(say("stat", label=label, value=value) for label, value in figures), *phrases[1:]
+        if name := self.own_main_name(options):
+            return say("stat", label=name, value=getattr(sheet, self.main_field)), *phrases[1:]
+        return phrases
 
     def unread_weapon_figures(self, options: BaseOptions | None) -> list[str]:
         """List the figures of a weapon that mean nothing in a game that its table describes."""
