@@ -25,7 +25,7 @@ class NewGameDialog(TitleDialog):
     def __init__(self, look: Look, parent: QWidget) -> None:
         words = look.words
         heading, label = words("games.new_title"), words("games.name")
-        super().__init__(look, heading, "", self._create, parent, label=label, width=600)
+        super().__init__(look, heading, "", self._create, parent, label=label, width=700)
         #: The game, once it is saved.
         self.game: Game | None = None
         self.title.setMaxLength(NAME_LIMIT)

@@ -122,7 +122,12 @@ def style_sheet(c: Colours) -> str:
         background: {c.field}; border: 1px solid {c.muted};
     }}
     QCheckBox::indicator:checked {{ background: {c.primary}; image: url("{tick}"); }}
-    QCheckBox::indicator:focus {{ border-color: {c.accent}; }}
+    QRadioButton::indicator {{
+        width: 12px; height: 12px; border-radius: 7px;
+        background: {c.field}; border: 1px solid {c.muted};
+    }}
+    QRadioButton::indicator:checked {{ background: {c.primary}; }}
+    QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {c.accent}; }}
     QScrollBar:vertical {{ background: transparent; width: 8px; }}
     QScrollBar::handle:vertical {{ background: {c.border}; border-radius: 4px; min-height: 24px; }}
     QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}

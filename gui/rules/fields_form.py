@@ -25,6 +25,7 @@ from escarmouche.gui.widgets.controls import (
     chain_tabs,
     column,
     row,
+    small_button,
 )
 
 
@@ -45,6 +46,7 @@ class FieldLine(QWidget):
         self.name = extra.name if extra else ""
         self.label, self.default = TextEditor(extra.label if extra else ""), WholeEditor()
         self.label.setMaxLength(NAME_LIMIT)
+        self.label.setCursorPosition(0)
         self.label.setPlaceholderText(self.name or words("rules_page.field_example"))
         self.label.setAccessibleName(words("rules_page.field_label"))
         self.default.put(extra.default if extra else 0)
@@ -54,7 +56,7 @@ class FieldLine(QWidget):
         self.on_card.put(extra and extra.on_card)
         self.spelling = Label(look, "", "muted", SMALL)
         self.spelling.setFixedWidth(look.px(110))
-        self.remove = Button(look, words("rules_page.remove"), kind="flat")
+        self.remove = small_button(look, "close", words("rules_page.remove"))
         caption = Label(look, words("rules_page.field_default"), "muted", SMALL)
         self.setLayout(
             row(

@@ -16,6 +16,7 @@ from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.forms.value_editors import TextEditor
 from escarmouche.gui.look.look import BASE, SMALL, Look
 from escarmouche.gui.rules.editor import RulesEditor
+from escarmouche.gui.rules.slot_form import CAPTION_WIDTH
 from escarmouche.gui.widgets.controls import Label, Paragraph, append, chain_tabs, column, row
 from escarmouche.gui.widgets.text_list import TextRow
 
@@ -32,6 +33,7 @@ class GameEditor(RulesEditor):
         self._examples: dict[QWidget, Slot] = {}
         self._remarks: dict[Part, Paragraph] = {}
         super().__init__(look, ruleset)
+        self.list.setMaximumWidth(look.px(240))
         self.name.textEdited.connect(self._follow_formula)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
@@ -63,7 +65,9 @@ class GameEditor(RulesEditor):
         look, words = self._look, self._look.words
         self.name = TextEditor(maxLength=NAME_LIMIT)
         self.name.setAccessibleName(words("games.name"))
-        name = row(look, Label(look, words("games.name"), bold=True), (self.name, 1), gap=10)
+        caption = Label(look, words("games.name"), bold=True)
+        caption.setFixedWidth(look.px(CAPTION_WIDTH))
+        name = row(look, caption, (self.name, 1), gap=10)
         first, main = QWidget(), self.options.blocks[self._outline.main_name]
         title = Label(look, words("games.sheets"), size=BASE + 4, bold=True)
         column(first, title, name, main, self.fields, None, gap=look.px(12), margin=0)
@@ -76,6 +80,7 @@ class GameEditor(RulesEditor):
         layout = column(page, title, gap=look.px(10), margin=0)
         for part in parts:
             self._remarks[part] = Paragraph(look, "", "accent", SMALL)
+            self._remarks[part].setContentsMargins(look.px(CAPTION_WIDTH + 10), 0, 0, 0)
             append(layout, column(None, self._form(part), self._remarks[part], gap=0, margin=0))
         append(layout, None, Paragraph(look, look.words("rules_page.hint.roll"), "muted", SMALL))
         chain_tabs(self._form(part).focusProxy() or page for part in parts)

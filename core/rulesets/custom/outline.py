@@ -38,12 +38,11 @@ def _suggested(options: Options) -> dict[str, Any]:
 
 
 def _remark(options: Options, part: Part) -> Message | None:
-    if part not in _NATURALS or _rolls_as_template(options):
+    usual = {name: TEMPLATES[options.template].options[name] for name in _NATURALS}
+    if part != "critical" or None in usual.values() or _rolls_as_template(options):
         return None
-    usual = TEMPLATES[options.template].options[str(part)]
-    if usual is None or getattr(options, str(part)) not in (None, usual):
-        return None
-    return say("custom.topic.other_roll", value=usual)
+    is_untouched = options.critical is None and options.fumble is None
+    return say("custom.topic.other_roll", **usual) if is_untouched else None
 
 
 OUTLINE = Outline(
