@@ -6,13 +6,15 @@ import pytest
 
 from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.reports.report import Reporter
-from escarmouche.core.rulesets import ruleset_named
+from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.core.scripts import script
 from escarmouche.core.storage.session import Session
 from escarmouche.core.words.catalogue import catalogue
 from escarmouche.core.words.messages import Refusal
 
 EN, FR = catalogue("en"), catalogue("fr")
+#: The games of 0.1.0, which have files of the first format.
+FIRST_GAMES = RULESETS[:3]
 
 
 def fighter(name, side="foes", **sheet):

@@ -185,7 +185,7 @@ def test_a_mistake_is_named(text, kind, reason):
 @pytest.mark.parametrize("words", [EN, FR], ids=["en", "fr"])
 @pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 def test_every_name_is_shown_by_its_label_and_read_back(game, words):
-    fields = (ExtraField(name="luck", label="Bonne étoile"),)
+    fields = (*game.options().fields, ExtraField(name="luck", label="Bonne étoile"))
     for slot in game.slots:
         spelling = Spelling(slot.scope, fields, words)
         end = " > 0" if slot.scope.kind == "test" else " + 1"

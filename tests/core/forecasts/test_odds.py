@@ -33,6 +33,7 @@ from support.yardsticks import three_against_one
 every_game = pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 GUN = {"name": "gun", "kind": "firearm", "skill": 6, "power": 2, "range": 20, "burst": 3, "rate": 2}
 SHEETS = {
+    "custom": {"max_hp": 14, "weapons": ["sword +2 1d8"]},
     "skeranan": {
         "max_breath": 12,
         "career": 2,

@@ -17,7 +17,7 @@ from escarmouche.core.storage.fight_file import ChangedElsewhere
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.answers import Answers
 from support.bot import play_out, random_command
-from support.scripted import EN, FR, fighter, initiatives, plain
+from support.scripted import EN, FIRST_GAMES, FR, fighter, initiatives, plain
 
 SAVED = Path(__file__).parents[2] / "saved"
 every_game = pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
@@ -94,7 +94,7 @@ def test_whoever_is_killed_early_every_later_step_is_dealt_with(game, seed):
         assert session.fight == replay.fight
 
 
-@every_game
+@pytest.mark.parametrize("game", FIRST_GAMES, ids=lambda game: game.id)
 def test_no_step_of_the_first_release_looks_amended_by_itself(game, tmp_path):
     path = shutil.copy(SAVED / f"{game.id}-1.escarmouche", tmp_path)
     with closing(Session.open(Path(path))) as session:

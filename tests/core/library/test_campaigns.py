@@ -142,9 +142,12 @@ def test_a_change_to_an_earlier_fight_is_noticed_and_changes_nothing_by_itself(
 
 def test_the_tables_rules_go_from_fight_to_fight(campaign):
     with latest(campaign) as first:
-        first("options", values={"fields": [{"name": "luck", "default": 2}]})
+        fields = [*map(dict, first.session.fight.options.fields), {"name": "luck", "default": 2}]
+        first("options", values={"fields": fields})
     with playing(campaign.begin_next("")) as second:
-        assert [each.name for each in second.session.fight.options.fields] == ["luck"]
+        assert [each.name for each in second.session.fight.options.fields] == [
+            each["name"] for each in fields
+        ]
 
 
 def test_a_campaign_of_a_later_version_says_so(campaign):

@@ -12,6 +12,7 @@ from escarmouche.core.library.rosters.tables import read_tables, text_table
 from escarmouche.core.library.rosters.writing import write_roster
 from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.core.words.catalogue import catalogue
+from support.scripted import FIRST_GAMES
 
 EN, FR = catalogue("en"), catalogue("fr")
 SKERANAN = ruleset_named("skeranan")
@@ -66,7 +67,7 @@ def test_everything_that_a_table_adds_reads_back_the_same(words, tmp_path):
     assert "'=1+1 |" in path.read_text(encoding="utf-8-sig")
 
 
-@every_game
+@pytest.mark.parametrize("game", FIRST_GAMES, ids=lambda game: game.id)
 def test_sheets_that_use_none_of_it_export_no_new_column(game, tmp_path):
     write_roster(starters(game, EN)[:12], game, EN, path := tmp_path / "out.csv")
     header = path.read_text(encoding="utf-8-sig").splitlines()[0]
@@ -134,7 +135,7 @@ def test_a_bad_cell_names_its_row_its_column_and_the_cause(heading, cell, cause)
     assert cause in EN.render(problem.message)
 
 
-@every_game
+@pytest.mark.parametrize("game", FIRST_GAMES, ids=lambda game: game.id)
 @both_languages
 def test_starter_abilities_fit_the_game_and_say_that_they_are_ours(game, words):
     members = [entry.members[0] for entry in starters(game, words) if entry.kind == "sheet"]
@@ -145,7 +146,7 @@ def test_starter_abilities_fit_the_game_and_say_that_they_are_ours(game, words):
         assert member["notes"] == words(f"{game.id}.sample.ours")
 
 
-@every_game
+@pytest.mark.parametrize("game", FIRST_GAMES, ids=lambda game: game.id)
 def test_starters_keep_the_numbers_by_which_a_library_remembers_their_deletion(game):
     assert [entry.kind for entry in starters(game, EN)[12:14]] == ["party", "encounter"]
 

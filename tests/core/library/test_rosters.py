@@ -249,7 +249,7 @@ def test_the_library_exports_to_a_file_that_reads_back_the_same(game, words, tmp
         for e in starters(game, words)
         if e.kind == "sheet"
     ]
-    assert len(sheets) >= 12
+    assert len(sheets) >= (6 if game.templates else 12)
     assert read_back(sheets, game, words, tmp_path / "out.csv") == sheets
 
 

@@ -16,7 +16,7 @@ from escarmouche.core.reports.report import Edition, report
 from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.core.storage.session import Session
 from escarmouche.core.words.messages import Message, Who, mentions, say
-from support.scripted import EN, FR, plain
+from support.scripted import EN, FIRST_GAMES, FR, plain
 
 every_game = pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 PEOPLE = ("actor", "target", "who", "names", "other")
@@ -112,7 +112,7 @@ def test_each_declared_line_has_the_arguments_that_its_sentences_need(game):
         assert placeholders(key) == set(names)
 
 
-@every_game
+@pytest.mark.parametrize("game", FIRST_GAMES, ids=lambda game: game.id)
 def test_a_fight_of_the_first_format_has_a_players_log(game, tmp_path):
     saved = Path(__file__).parents[2] / "saved" / f"{game.id}-1.escarmouche"
     with closing(Session.open(Path(shutil.copy(saved, tmp_path)))) as session:

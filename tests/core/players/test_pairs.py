@@ -348,6 +348,19 @@ def test_no_action_tells_a_secret(game, rules, secret):
     assert never == []
 
 
+@pytest.mark.parametrize("secret", [other_texts, other_figures, other_dice])
+@pytest.mark.parametrize(
+    ("game", "template"),
+    [pytest.param(g, t, id=f"{g.id}-{t}") for g in RULESETS for t in g.templates[1:]],
+)
+def test_no_attack_of_another_template_tells_a_secret(game, template, secret):
+    random = Random(1)
+    with closing(open_sample(game, EN, table_options={"template": template})) as session:
+        tip, positions = moments(session, random)
+        for _ in range(3):
+            assert pairs_compared(session, tip, positions, "attack", secret, random)
+
+
 @pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 def test_a_foes_abilities_counters_fields_and_poison_are_never_named(game):
     with closing(SAMPLES["house"](game, EN)) as session:

@@ -25,6 +25,7 @@ SHEETS = {
     "skeranan": {"max_breath": 12, "career": 3, "weapons": ["sword D"]},
     "klaewyss": {"max_hp": 30, "strength": 5, "attacks": 2, "weapons": ["axe 1D6"]},
     "cops": {"weapons": [{"name": "gun", "kind": "firearm", "skill": 6, "power": 2}]},
+    "custom": {"max_hp": 30, "weapons": ["sword +2 1d8"]},
 }
 
 

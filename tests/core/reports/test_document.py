@@ -57,7 +57,7 @@ def test_three_rounds_of_sixteen_fit_on_two_pages(game, players, portrait, tmp_p
     pages = PdfReader(tmp_path / "r.pdf").pages
     assert len(pages) <= 2
     assert pages[0]["/Resources"]["/XObject"]
-    assert "État final" in pages[-1].extract_text()
+    assert any("État final" in page.extract_text() for page in pages)
 
 
 @each_game

@@ -72,3 +72,27 @@ def skeranan(play_and_report):
         return play_and_report("skeranan", *cast, **options).start(Hero=6, Thug=1)
 
     return make
+
+
+@pytest.fixture
+def custom(play_and_report):
+    """Hero, A and B, in round 1 with initiatives 15, 10 and 5.
+
+    Each has 30 HP, a sword +5 60% 1d6+2, and the fields below.
+    """
+    extras = {
+        "d20": {"armour_class": 15},
+        "d20_under": {"attack": 12, "parry": 8, "armour": 2},
+        "d100": {"dodge": 40, "armour": 2},
+    }
+
+    def make(template, hero=(), start=True, **options):
+        sheet = {"max_hp": 30, "extra": extras[template], "weapons": ["sword +5 60% 1d6+2"]}
+        cast = (
+            fighter("Hero", "party", **{**sheet, **dict(hero)}),
+            *(fighter(name, **sheet) for name in "AB"),
+        )
+        fight = play_and_report("custom", *cast, template=template, **options)
+        return fight.start(Hero=15, A=10, B=5) if start else fight
+
+    return make

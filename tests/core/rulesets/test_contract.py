@@ -27,7 +27,9 @@ FIGHTS = ("usual", 0), ("usual", 1), ("usual", 2), ("house", 0)
 )
 def table(request, tmp_path):
     ruleset, rules, seed = request.param
-    with closing(SAMPLES[rules](ruleset, FR, tmp_path / "fight.escarmouche")) as session:
+    # A game that has templates plays another with each seed.
+    options = [{"template": ruleset.templates[seed]}] if ruleset.templates and seed else []
+    with closing(SAMPLES[rules](ruleset, FR, tmp_path / "fight.escarmouche", *options)) as session:
         yield session, Random(seed)
 
 

@@ -168,6 +168,7 @@ def test_a_hazard_cannot_be_targeted_even_by_overruling(game, blaze):
         ],
         "klaewyss": [("attack", {"targets": {"Fire": 1}})],
         "cops": [("close_in", {"targets": ["Fire"]})],
+        "custom": [("attack", {"target": "Fire"})],
     }
     said = {blaze.refused(do, "Ana", force=True, **args) for do, args in attacks[game.id]}
     said.add(blaze.refused("use", "Ana", ability="Bolt", targets=["Fire"], force=True))

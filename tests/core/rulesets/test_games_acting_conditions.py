@@ -21,9 +21,11 @@ def doses(fight):
 @every_game
 @pytest.mark.parametrize("surprised", [False, True])
 def test_it_acts_once_a_round_through_armour_even_on_the_surprised(game, play, surprised):
-    armour = {} if game.id == "cops" else {"armour": 5}
+    armour = {"armour": 5} if game.id in ("skeranan", "klaewyss") else {}
+    options = {"formulas": {"absorbed": "5"}} if game.id == "custom" else {}
     ana = {**fighter("Ana", **{game.main_field: 30}, **armour), "surprised": surprised}
-    fight = poison(play(game, ana, fighter("Bo", "party", **{game.main_field: 9})), "Ana", harm=2)
+    bo = fighter("Bo", "party", **{game.main_field: 9})
+    fight = poison(play(game, ana, bo, **options), "Ana", harm=2)
     fight("start")("next_round")("next", to="Ana")
     assert doses(fight) == [2, 2]
 

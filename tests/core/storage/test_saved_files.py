@@ -16,14 +16,17 @@ from escarmouche.core.scripts.script import play_step, state_line
 from escarmouche.core.storage import step_format
 from escarmouche.core.storage.session import Session
 from escarmouche.gui.system.settings import SettingsFile
-from support.scripted import EN, FR
+from support.scripted import EN, FIRST_GAMES, FR
 
 SAVED = Path(__file__).parents[2] / "saved"
-every_game = pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
+FIGHTS = [
+    pytest.param(game, version, id=f"{game.id}-{version}")
+    for game in RULESETS
+    for version in range(1 if game in FIRST_GAMES else 2, step_format.FORMAT_VERSION + 1)
+]
 
 
-@every_game
-@pytest.mark.parametrize("version", range(1, step_format.FORMAT_VERSION + 1))
+@pytest.mark.parametrize(("game", "version"), FIGHTS)
 def test_a_fight_opens_whole_reads_in_both_languages_and_goes_on(game, version, tmp_path):
     path = Path(shutil.copy(SAVED / f"{game.id}-{version}.escarmouche", tmp_path))
     was = json.loads((SAVED / f"{game.id}-{version}.json").read_text(encoding="utf-8"))
@@ -42,7 +45,7 @@ def test_a_fight_opens_whole_reads_in_both_languages_and_goes_on(game, version, 
         play_step(session, {"do": "next"}, Random(0))
 
 
-@every_game
+@pytest.mark.parametrize("game", FIRST_GAMES, ids=lambda game: game.id)
 @pytest.mark.parametrize("version", range(1, library.FORMAT_VERSION + 1))
 def test_a_library_opens_and_its_party_joins_a_fight(game, version, home, play):
     home.mkdir()

@@ -46,7 +46,12 @@ def test_no_sentence_puts_a_bare_preposition_before_a_name():
 
 def test_each_game_has_its_word_for_a_round():
     headings = {game.id: FR.for_game(game.id)("log.round", round=2) for game in RULESETS}
-    assert headings == {"skeranan": "Tour 2", "klaewyss": "Round 2", "cops": "Tour 2"}
+    assert headings == {
+        "skeranan": "Tour 2",
+        "klaewyss": "Round 2",
+        "cops": "Tour 2",
+        "custom": "Tour 2",
+    }
     assert FR.for_game("klaewyss").for_game(None)("log.round", round=2) == "Tour 2"
 
 

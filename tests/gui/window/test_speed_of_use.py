@@ -48,6 +48,7 @@ def test_an_attack_rolled_by_the_app_takes_two_keys(launch, game):
             "2 guards (surprised), brute",
             "2 goblins (surprised), bandit",
             "2 dealers (surprised), sniper",
+            "2 bone guards (surprised), grave hound",
         ][game],
     )
     while not gm.state["active"]:
@@ -62,6 +63,7 @@ def test_a_round_of_twelve_grouped_foes_takes_six_inputs(launch, game):
         "6 dockers, 3 marksmen, 3 hounds",
         "6 gnolls, 3 wolves, 3 goblins",
         "6 gunmen, 3 snipers, 3 bruisers",
+        "6 bone guards, 3 grave hounds, 3 Barrow king",
     ][game]
     gm = until_a_foes_turn(set_up(launch(), game, f"{foes}, Giant 9999 (surprised)"))
     controller = gm.view.controller
