@@ -23,6 +23,7 @@ CUSTOM = Ruleset(
     sheet=Sheet,
     status=Status,
     options=Options,
+    window_options={"usual_defence": "active"},
     templates=tuple(TEMPLATES),
     actions=by_name(*cards.TURN_ACTIONS),
     display=Display(

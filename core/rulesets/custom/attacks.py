@@ -102,6 +102,11 @@ def can_defend(options: Options, who: Fighter) -> bool:
     return not who.status.out and (once or options.defence == "always")
 
 
+def defences(options: Options) -> tuple[str, str]:
+    """List what one who is hit can do, with the default first."""
+    return ("active", "none") if options.usual_defence == "active" else ("none", "active")
+
+
 def _roll_to_hit(table: Table, form: Attack, weapon: Weapon) -> Contest:
     who, target, options = table.fight[form.actor], table.fight[form.target], table.options
     formula = formulas.ATTACK.fill(options, who, target, weapon)
@@ -118,7 +123,8 @@ def _roll_to_hit(table: Table, form: Attack, weapon: Weapon) -> Contest:
 def _defend(table: Table, who: Fighter, attack: Contest) -> Contest | None:
     if not can_defend(table.options, who):
         return None
-    if table.choose(Choice(Key(who.id, "defence"), ("none", "active"), _defence_label)) == "none":
+    choice = Choice(Key(who.id, "defence"), defences(table.options), _defence_label)
+    if table.choose(choice) == "none":
         return None
     change(table, who, defended=True)
     attack_roll = term("attack_roll", attack.roll.total)

@@ -10,7 +10,7 @@ from escarmouche.core.table.stakes import Example, Stakes, Variant
 from escarmouche.core.words.messages import say
 
 from . import formulas, rounds
-from .attacks import attack, can_defend, term
+from .attacks import attack, can_defend, defences, term
 from .sheet import WEAPONS
 from .status import Fighter, Scene
 
@@ -26,8 +26,9 @@ def stakes(fight: Scene, command: Command) -> Stakes | None:
 def variants(fight: Scene, command: Command) -> Iterator[Variant]:
     yield from ABILITIES.variants(fight, command)
     if command.do == attack.name and can_defend(fight.options, fight[command.args["target"]]):
-        picks = {Key(command.args["target"], "defence"): Answer("choice", "active")}
-        yield Variant(say("custom.odds.defended"), command, picks=picks)
+        _, other = defences(fight.options)
+        picks = {Key(command.args["target"], "defence"): Answer("choice", other)}
+        yield Variant(say(f"custom.odds.{other}"), command, picks=picks)
 
 
 def usual_attack(fight: Scene, who: Fighter, target: Fighter) -> Command | None:

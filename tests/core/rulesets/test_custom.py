@@ -8,6 +8,7 @@ from escarmouche.core.forecasts.odds import odds_of
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.reports.export import as_text
 from escarmouche.core.reports.report import Edition, report
+from escarmouche.core.rulesets.custom import CUSTOM
 from escarmouche.core.table.stakes import Variant
 from support.scripted import EN
 
@@ -140,6 +141,12 @@ def test_odds_of_a_low_critical_hit_which_allows_no_defence(custom):
     plain = 0.55 * 0.6
     expected = [0.6, 0.55 * 3.5 + 0.05 * 7, plain + 0.05, plain * 3.5 + 0.05 * 7]
     assert odds(custom("d100", critical=5)) == expected
+
+
+def test_a_table_can_have_the_target_defend_by_default(custom):
+    fight = custom("d100", **CUSTOM.window_options)
+    assert odds(fight) == [0.36, 0.36 * 3.5, 0.6, 0.6 * 3.5]
+    assert strike(fight, [60], parry=[40]) == 0
 
 
 def test_odds_of_two_dice_with_advantage(custom):

@@ -197,9 +197,8 @@ def test_every_sheet_goes_through_its_editor_unchanged(launch, game):
 @pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 def test_every_rule_of_a_rules_page_says_whose_it_is(game, words):
     origins = {origin for part in sections(game, game.options(), words) for origin, _ in part.rules}
-    assert (
-        ({"house"} if game.templates else {"game", "reading", "house"}) <= origins <= set(ORIGINS)
-    )
+    expected = {"house"} if game.templates else {"game", "reading", "house"}
+    assert expected <= origins <= set(ORIGINS)
 
 
 def test_the_rules_page_shows_the_options_in_force(at, street):
