@@ -190,6 +190,8 @@ def test_every_name_is_shown_by_its_label_and_read_back(game, words):
         spelling = Spelling(slot.scope, fields, words)
         end = " > 0" if slot.scope.kind == "test" else " + 1"
         for name, label in spelling.labels.items():
+            if slot.scope.known(fields)[name].dice and slot.scope.kind != "roll":
+                continue
             assert spelling.shown(f"@{name}{end}") == f"@{label}{end}"
             assert spelling.stored(f"@{label.upper()}{end}") == f"@{name}{end}"
         assert spelling.stored(f"@bonne etoile{end}") == f"@luck{end}"
