@@ -22,6 +22,7 @@ from escarmouche.core.players.model import (
 )
 from escarmouche.core.players.sight import Sight, SightCache
 from escarmouche.core.players.turn import SeenTurn, seen_turn
+from escarmouche.core.table.game import game_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Text, mentions, say
 
@@ -55,6 +56,7 @@ class PublicView:
             tuple(_cleared(history.ruleset, fight, sight)),
             tuple(present[who].handle for who in turn.order),
             turn.phase,
+            game_of(history.ruleset, fight.options).title,
         )
 
     def reader(self, history: History) -> LineReader:
@@ -209,7 +211,7 @@ def _combatant(ruleset: Ruleset, fight: AnyFight, who: str, known: Identity) -> 
         gauges=tuple((g.label, g.value, g.maximum) for g in card.gauges),
         wounds=_naming_nobody(wound_texts(ruleset, fight, combatant, card)),
         badges=_naming_nobody(badge.text for badge in card.badges if not badge.passing),
-        sheet=display.summary(sheet),
+        sheet=ruleset.summary(sheet, fight.options),
         counters=tuple((c.name, counters.left(combatant, c), c.max) for c in sheet.counters),
         abilities=tuple(ability.name for ability in sheet.abilities),
         vigour=0 if combatant.status.out else card.vigour,

@@ -91,9 +91,8 @@ def set_options(table: AnyTable, form: SetOptions) -> None:
     template = {name: value for name, value in form.values.items() if name == "template"}
     after = with_changes(with_changes(before, template, "values"), form.values, "values")
     try:
+        rule_checks.require_unread(table.ruleset, table.fight, after)
         rule_checks.check_options(table.ruleset, after)
-        kept = {extra.name for extra in after.fields}
-        rule_checks.require_unread(table.fight, {extra.name for extra in before.fields} - kept)
     except Refusal as refusal:
         raise refusal.under("values") from None
     table.change_part(None, "options", dict(after))

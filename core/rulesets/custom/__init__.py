@@ -8,6 +8,7 @@ from escarmouche.core.table.ruleset import Display, Ruleset
 
 from . import cards, formulas, odds, rounds, wounds
 from .options import Options
+from .outline import OUTLINE
 from .sheet import Sheet
 from .status import Correctable, Status
 from .templates import TEMPLATES
@@ -25,6 +26,7 @@ CUSTOM = Ruleset(
     options=Options,
     window_options={"usual_defence": "active"},
     templates=tuple(TEMPLATES),
+    outline=OUTLINE,
     actions=by_name(*cards.TURN_ACTIONS),
     display=Display(
         card=cards.card,
