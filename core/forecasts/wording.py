@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from escarmouche.core.common_rules.actions.changes import field_texts
 from escarmouche.core.common_rules.table_rule_texts import table_rule_text
 from escarmouche.core.fight.state import AnyFight
-from escarmouche.core.fight.table_rules import own_options
 from escarmouche.core.forecasts.simulation import ROUND_LIMIT, Results
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.catalogue import Catalogue
@@ -17,11 +16,12 @@ def assumptions(ruleset: Ruleset, fight: AnyFight) -> Iterator[Message]:
     yield say("simulation.tactics", limit=ROUND_LIMIT)
     if any(ability.harm for who in fight.combatants.values() for ability in who.sheet.abilities):
         yield say("simulation.abilities")
-    options = field_texts(f"{ruleset.id}.option", fight.options, own_options(ruleset.options))
+    options = field_texts(
+        f"{ruleset.id}.option", fight.options, ruleset.used_options(fight.options)
+    )
     options += [
         say("formula.changed", rule=slot.title, formula=table_rule_text(slot, fight.options))
-        for slot in ruleset.slots
-        if slot.is_changed(fight.options)
+        for slot in ruleset.own_slots(fight.options)
     ]
     yield say("simulation.rules", options=tuple(options))
 

@@ -18,10 +18,10 @@ from escarmouche.core.common_rules.party import carried_status
 from escarmouche.core.dice.stored_notation import upgrade_stored
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.fight.table_rules import BaseOptions
-from escarmouche.core.scripts.samples import translated
+from escarmouche.core.scripts.samples import fit_to_game, translated
 from escarmouche.core.storage.database import connect, sqlite_cause
 from escarmouche.core.storage.folders import data_folder
-from escarmouche.core.table.game import game_of
+from escarmouche.core.table.game import Game, game_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import exists, file_refusal, set_aside
 from escarmouche.core.validation.models import (
@@ -181,12 +181,16 @@ def describe(
     return " · ".join(map(words.render, (*figures, *(each.name for each in sheet.abilities))))
 
 
-def starters(ruleset: Ruleset, words: Catalogue, template: str = "") -> list[Entry]:
+def starters(
+    ruleset: Ruleset, words: Catalogue, template: str = "", options: BaseOptions | None = None
+) -> list[Entry]:
     """They follow the language, and are never written to the library unless they are edited."""
     try:
         data = translated("starters", ruleset, words, template)
     except FileNotFoundError:
         return []
+    if options:
+        fit_to_game([*data["sheets"], *data["later_sheets"]], ruleset, options)
     tags = (words("library.starter"),)
     sheets = {member["name"]: member for member in data["sheets"]}
     entries = [Entry("sheet", name, (member,), tags) for name, member in sheets.items()]
@@ -208,8 +212,7 @@ class Library:
     ) -> None:
         """`options` say which game it is, where the GM names his own."""
         self.ruleset, self.words = ruleset, words
-        game = game_of(ruleset, options)
-        self._game_id, self._template = game.id, game.template
+        self._game = game_of(ruleset, options)
         self.path = library_path()
         self.trouble: Message | None = None
         self._read: tuple[object, list[Entry]] | None = None
@@ -233,8 +236,13 @@ class Library:
             )
         return self._read[1]
 
+    def follow(self, game: Game) -> None:
+        """Fit the starters to a named game whose rules may have changed."""
+        if game.options != self._game.options:
+            self._game, self._read = game, None
+
     def starters(self, words: Catalogue) -> list[Entry]:
-        return starters(self.ruleset, words, self._template)
+        return starters(self.ruleset, words, self._game.template, self._game.options)
 
     def foreign_starters(self) -> list[Entry]:
         """The starters that remain, under their names in the other language."""
@@ -317,7 +325,7 @@ class Library:
             return []
         try:
             with open_library(self.path) as connection:
-                return connection.execute(_SELECT_ROWS, {"game": self._game_id}).fetchall()
+                return connection.execute(_SELECT_ROWS, {"game": self._game.id}).fetchall()
         except Refusal as refusal:
             if refusal.reason.key != "file.damaged":
                 raise
@@ -329,7 +337,7 @@ class Library:
     def _write(self, change: Mapping[str, bytes | None]) -> dict[str, bytes | None]:
         """Apply a change, where None deletes, and return the change that undoes it."""
         self.entries()
-        game, before = self._game_id, {}
+        game, before = self._game.id, {}
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:

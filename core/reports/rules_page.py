@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from escarmouche.core.common_rules.actions.changes import field_texts
-from escarmouche.core.fight.table_rules import BaseOptions, own_options
+from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.reports.blocks import Block
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import origin_of
@@ -29,8 +29,8 @@ def sections(ruleset: Ruleset, options: BaseOptions | None, words: Catalogue) ->
     if options is not None and (own := table_rules(ruleset, options, words)).rules:
         yield own
     yield from written_sections(f"{ruleset.id}.rules.", words)
-    prefix, fields = f"{ruleset.id}.option", own_options(ruleset.options)
-    if options is not None and fields:
+    prefix = f"{ruleset.id}.option"
+    if options is not None and (fields := ruleset.used_options(options)):
         lines = [
             (origin_of(field) or "game", f"{words.render(line)}. {words(f'{prefix}.{name}.help')}")
             for line, (name, field) in zip(
@@ -43,22 +43,20 @@ def sections(ruleset: Ruleset, options: BaseOptions | None, words: Catalogue) ->
 
 def table_rules(ruleset: Ruleset, options: BaseOptions, words: Catalogue) -> Section:
     """List the table's own formulas and fields, and warn that the written rules yield to them."""
-    changed = [slot for slot in ruleset.slots if slot.is_changed(options)]
+    changed = ruleset.own_slots(options)
     lines = [
         words("formula.changed", rule=slot.title, formula=slot.worded(options)) for slot in changed
     ]
-    lines += [
-        words("rules_page.extra_field", name=extra.title, default=extra.default)
-        for extra in options.fields
-    ]
-    remark = words("rules_page.overruled") if changed else ""
+    key = "games.field" if ruleset.templates else "rules_page.extra_field"
+    lines += [words(key, name=extra.title, default=extra.default) for extra in options.fields]
+    remark = words("rules_page.overruled") if changed and not ruleset.templates else ""
     return Section(words("rules_page.table_rules"), [("table", line) for line in lines], remark)
 
 
 def rules_in_force(ruleset: Ruleset, options: BaseOptions, words: Catalogue) -> Iterator[Block]:
     """Make the last part of a report. The table's rules are no secret."""
     yield Block("heading", words("report.options"))
-    fields = own_options(ruleset.options)
+    fields = ruleset.used_options(options)
     lines = field_texts(f"{ruleset.id}.option", options, fields)
     for line, field in zip(lines, fields.values(), strict=True):
         origin = words(f"origin.{origin_of(field) or 'game'}")

@@ -47,16 +47,20 @@ def sample_script(
         own = {"template": template, **own} if "fields" in own else {**labelled, **own}
     sample = translated("samples", ruleset, words, own.get("template", ""))
     options = {**ruleset.window_options, **sample.get("options", {}), **own}
-    _drop_removed_fields(sample["combatants"], validated(ruleset.options, options))
+    fit_to_game(sample["combatants"], ruleset, validated(ruleset.options, options))
     return validated(script.Script, {**sample, "options": options})
 
 
-def _drop_removed_fields(cast: list[Any], options: BaseOptions) -> None:
-    """The GM may have taken some of a template's fields out of his game."""
+def fit_to_game(cast: list[Any], ruleset: Ruleset, options: BaseOptions) -> None:
+    """Take the fields and the weapon figures that a game no longer has out of our sheets."""
+    unread = ruleset.unread_weapon_figures(options)
     kept = {field.name for field in options.fields}
     for sheet in (member["sheet"] for member in cast):
         if "extra" in sheet:
             sheet["extra"] = {name: n for name, n in sheet["extra"].items() if name in kept}
+        for weapon in sheet.get("weapons", ()):
+            for name in unread:
+                weapon.pop(name, None)
 
 
 def open_sample(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic
 
+from pydantic.fields import FieldInfo
 from typing_extensions import TypeVar
 
 from escarmouche.core.fight.commands import Command
@@ -13,15 +14,15 @@ from escarmouche.core.fight.events import Style
 from escarmouche.core.fight.offers import Bar, Option
 from escarmouche.core.fight.questions import Choice
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Fate, NoBoard
-from escarmouche.core.fight.table_rules import Ability, BaseOptions, BaseSheet
+from escarmouche.core.fight.table_rules import Ability, BaseOptions, BaseSheet, own_options
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.formulas import Numbers, Slot
 from escarmouche.core.table.luck import Attempts, rolls_named
-from escarmouche.core.table.outline import Outline
+from escarmouche.core.table.outline import Outline, Part
 from escarmouche.core.table.public import PublicRules
 from escarmouche.core.table.stakes import Example, Stakes, Variant
 from escarmouche.core.validation.models import Model
-from escarmouche.core.words.messages import Text, say
+from escarmouche.core.words.messages import Refusal, Text, say
 
 #: The game's own `Table`, with its models filled in.
 TableT = TypeVar("TableT", default=Any)
@@ -196,11 +197,28 @@ class Ruleset(Generic[TableT]):
         """List the figures of a weapon that mean nothing in a game that its table describes."""
         if not (self.outline and options):
             return []
-        return [
-            name
-            for name in self.numbers.weapon
-            if not any(slot.reads(options, f"weapon.{name}") for slot in self.slots)
-        ]
+        try:
+            return [
+                name
+                for name in self.numbers.weapon
+                if not any(slot.reads(options, f"weapon.{name}") for slot in self.slots)
+            ]
+        except Refusal:
+            return []  # A formula that cannot be read may read any of them.
+
+    def is_used(self, options: BaseOptions, part: Part) -> bool:
+        """Say whether a formula or an option has any effect with these options."""
+        return self.outline is None or self.outline.is_used(options, part)
+
+    def used_options(self, options: BaseOptions) -> dict[str, FieldInfo]:
+        declared = own_options(self.options)
+        return {name: each for name, each in declared.items() if self.is_used(options, name)}
+
+    def own_slots(self, options: BaseOptions) -> list[Slot]:
+        """List the formulas that are the table's own. In a game that it describes, all are."""
+        if self.outline:
+            return [slot for slot in self.slots if self.is_used(options, slot)]
+        return [slot for slot in self.slots if slot.is_changed(options)]
 
     @property
     def hazard_sheet(self) -> dict[str, Any]:

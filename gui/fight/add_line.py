@@ -50,7 +50,7 @@ class AddLine(EntryLine):
             return
         words, fight, lines = self._look.words, self._controller.fight, []
         if self.is_waiting:
-            example = crowd_example(self._look, self._controller.ruleset.id)
+            example = crowd_example(self._look, self._controller.game)
             lines.append(words("add_line.example", example=example))
             if fight.combatants:
                 key = "add_line.then_play" if fight.turn.round else "add_line.then_start"

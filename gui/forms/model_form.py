@@ -92,7 +92,9 @@ class ListEditor(QWidget):
         self.add = Button(look, look.words(f"{key}.add"), self._add_blank, icon="plus")
         self.shorthand: EntryLine | None = None
         if f"{key}.example" in look.words:
-            example = look.words("form.shorthand", example=look.words(f"{key}.example"))
+            fitting = f"{key}.example_without_{'_'.join(hidden)}"
+            typed = look.words(fitting if fitting in look.words else f"{key}.example")
+            example = look.words("form.shorthand", example=typed)
             self.shorthand = EntryLine(look, example, example, self._add_typed, self.add)
         column(self, self._grid, self.proposal, self.message, self.shorthand or self.add, margin=0)
         self._show_headings()

@@ -78,7 +78,7 @@ class GroupDialog(TitleDialog):
         self.list.hint = words("form.no_members")
         self.list.doubleClicked.connect(self._edit)
         self.add_field(words("form.members"), self.list)
-        example = words("roster.example", example=crowd_example(look, game.ruleset.id))
+        example = words("roster.example", example=crowd_example(look, game))
         self.crowd = EntryLine(look, words("roster.quick"), example, self._add)
         self.edit = Button(look, words("shelf.edit"), self._edit)
         self.remove = Button(look, words("form.remove"), self._remove)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Libraries:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._libraries: dict[tuple[str, str, str], Library] = {}
+        self._libraries: dict[tuple[str, str], Library] = {}
         self._index: tuple[object, Index] | None = None
 
     @property
@@ -37,7 +37,8 @@ class Libraries:
 
         words = self._context.look.words
         new = Library(game.ruleset, words, game.options)
-        library = self._libraries.setdefault((game.id, game.template, words.language), new)
+        library = self._libraries.setdefault((game.id, words.language), new)
+        library.follow(game)
         library.entries()
         if library.trouble:
             self._context.notice.tell(library.trouble)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
+from escarmouche.core.table.game import Game
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.look.look import SMALL, Look
 from escarmouche.gui.widgets.controls import (
@@ -89,7 +90,9 @@ class EntryLine(QWidget):
         mark_faulty(self.field, False)
 
 
-def crowd_example(look: Look, game: str) -> str:
+def crowd_example(look: Look, game: Game) -> str:
     """A line that works with this game's starter sheets, or with none."""
-    key = f"{game}.sample.crowd"
+    is_first = game.template in ("", *game.ruleset.templates[:1])
+    name = "crowd" if is_first else f"{game.template}_crowd"
+    key = f"{game.ruleset.id}.sample.{name}"
     return look.words(key if key in look.words else "roster.improvised")

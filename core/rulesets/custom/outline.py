@@ -15,7 +15,7 @@ _NATURALS = ("critical", "fumble")
 
 
 def _is_used(options: Options, part: Part) -> bool:
-    if part in (formulas.PARRY, formulas.PARRY_GOAL):
+    if part in ("usual_defence", formulas.PARRY, formulas.PARRY_GOAL):
         return options.defence != "never"
     return part != "critical_damage" or options.critical is not None
 
@@ -49,7 +49,7 @@ OUTLINE = Outline(
     topics={
         "turns": (formulas.INITIATIVE, "initiative", formulas.ACTIONS),
         "hit": (formulas.ATTACK, "compare", formulas.GOAL, "critical", "critical_damage", "fumble"),
-        "defence": ("defence", formulas.PARRY, formulas.PARRY_GOAL),
+        "defence": ("defence", "usual_defence", formulas.PARRY, formulas.PARRY_GOAL),
         "damage": (formulas.DAMAGE, formulas.ABSORBED, formulas.OUT),
     },
     main_name="hp_name",

@@ -33,7 +33,7 @@ class CardsView(CombatantsView):
         self.setWrapping(True)
         self.draggable = controller.ruleset.display.drop is not None
         self.cards = model
-        self.hint = look.words("cards.empty", example=crowd_example(look, controller.ruleset.id))
+        self.hint = look.words("cards.empty", example=crowd_example(look, controller.game))
 
     def row_size(self, number: int) -> QSize:
         if number >= self._standing:

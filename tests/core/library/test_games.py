@@ -80,6 +80,27 @@ def test_each_game_has_its_own_library_which_survives_renaming_and_deleting():
     assert own_names(games.game_named("Dunes")) == ["Ana"]
 
 
+def test_starters_lose_the_figures_that_the_game_no_longer_reads():
+    game = named()
+    shelf = library(game)
+
+    def garance():
+        member = next(e for e in shelf.search("Garance") if e.kind == "sheet").members[0]
+        return list(member["sheet"]["extra"]), member["sheet"]["weapons"][0].get("bonus")
+
+    assert garance() == (["armour_class", "initiative_bonus"], 5)
+    formulas = {"attack": "2d6", "goal": "8"}
+    shelf.follow(changed(game, formulas=formulas, fields=game.options.fields[1:]))
+    assert garance() == (["initiative_bonus"], None)
+
+
+def test_the_rules_of_a_report_are_all_those_in_use():
+    with fight_of(named()) as session:
+        text = str(list(report([session.history], EN, Edition(rules=True))))
+    assert "1d20 + @weapon.bonus" in text
+    assert "Goal to defend" not in text
+
+
 @pytest.mark.parametrize("name", ["DUNES", "skeranan"])
 def test_a_name_is_not_shared(name):
     named()

@@ -36,6 +36,12 @@ def in_ecume(launch):
     return gm.click(gm.view.named[0]).choose("Try the sample fight")
 
 
+def test_every_rule_and_option_is_on_a_page(launch):
+    editor = describe(launch()).editor
+    for form in (*editor.slots.values(), *editor.options.blocks.values()):
+        assert editor.isAncestorOf(form)
+
+
 def test_a_game_is_described_then_played(launch):
     gm = launch()
     page = describe(gm, "Dunes & <b>")
