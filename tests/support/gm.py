@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from escarmouche.core.scripts.script import state_line
+from escarmouche.core.table.game import Game
 from escarmouche.gui.window.main_window import MainWindow
 from support.scripted import plain
 
@@ -41,6 +42,11 @@ class GM:
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QKeyEvent.Type.DeferredDelete)
+
+    def open_sample(self, ruleset):
+        self.window.documents.open_sample(Game(ruleset))
+        self.settle()
+        return self
 
     def press(self, *keys):
         for name in keys:

@@ -182,10 +182,10 @@ def test_rounds_are_played_undone_and_exported(launch, save_as, tmp_path, game):
         assert (" damage." in text, "Round 1" in text, "Round 3" in text) == (True, True, False)
 
 
-@pytest.mark.parametrize("game", range(len(RULESETS)), ids=[game.id for game in RULESETS])
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 def test_every_sheet_goes_through_its_editor_unchanged(launch, game):
     gm = launch()
-    gm.click(gm.view.samples[game])
+    gm.open_sample(game)
     for name in list(gm.state["combatants"])[:6]:
         assert gm.target(name).press("Ctrl+I", "Return").dialog is None
     page = gm.menu("fight", "Rules and options…").dialog

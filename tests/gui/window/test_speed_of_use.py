@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
 from escarmouche.core.fight.commands import Command
+from escarmouche.core.library import games
 from escarmouche.core.library.library import Library
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.gui.window.commands import COMMANDS, key_sequences
@@ -19,6 +20,10 @@ every_game = pytest.mark.parametrize(
 
 def set_up(gm, game, crowd=None):
     """From the start screen to the first initiative, with the crowd line typed."""
+    if templates := RULESETS[game].templates:
+        games.save_game(
+            games.renamed(games.from_template(RULESETS[game], templates[0], EN), "Ours")
+        )
     crowd = crowd or EN(f"{RULESETS[game].id}.sample.crowd")
     gm.press("Ctrl+N", "Tab", *["Down"] * game, "Return").enter(crowd).press("Esc", "Space")
     return gm

@@ -122,11 +122,11 @@ def test_a_name_stays_text_on_screen(at, brawl, name):
     }
 
 
-@pytest.mark.parametrize("game", range(len(RULESETS)), ids=[game.id for game in RULESETS])
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_the_models_stay_sound_through_random_play(launch, qtmodeltester, game, language):
     gm = launch(language=language)
-    view, random = gm.click(gm.view.samples[game]).view, Random(language)
+    view, random = gm.open_sample(game).view, Random(language)
     controller = view.controller
     models = [
         v.model() for v in (view.cards, view.initiative, view.log, view.tray.view, view.wounds.view)
@@ -151,10 +151,10 @@ def test_the_models_stay_sound_through_random_play(launch, qtmodeltester, game, 
     ] == shown
 
 
-@pytest.mark.parametrize("game", range(len(RULESETS)), ids=[game.id for game in RULESETS])
+@pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 def test_a_sample_fits_a_laptop_without_scrolling(launch, game):
     gm = launch(language="fr")
-    gm.click(gm.view.samples[game]).press("Space", "Space", "Space")
+    gm.open_sample(game).press("Space", "Space", "Space")
     assert [v.verticalScrollBar().maximum() for v in (gm.view.cards, gm.view.initiative)] == [0, 0]
     assert gm.window.size().toTuple() == (1366, 720)
 
