@@ -21,6 +21,7 @@ from escarmouche.core.play.engine import Asked, Done
 from escarmouche.core.play.open_drafts import OpenDrafts
 from escarmouche.core.storage.fight_file import ChangedElsewhere
 from escarmouche.core.storage.session import Session
+from escarmouche.core.table.game import Game, game_of
 from escarmouche.core.validation.models import new_input
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, Text, say
@@ -85,6 +86,10 @@ class Controller(QObject):
     def saving(self) -> bool:
         """Whether another thread is saving an amendment. `changed` is emitted when it has ended."""
         return self._saver.busy
+
+    @property
+    def game(self) -> Game:
+        return game_of(self.ruleset, self.fight.options)
 
     @property
     def fight(self) -> AnyFight:

@@ -185,11 +185,13 @@ def test_a_mistake_is_named(text, kind, reason):
 @pytest.mark.parametrize("words", [EN, FR], ids=["en", "fr"])
 @pytest.mark.parametrize("game", RULESETS, ids=lambda game: game.id)
 def test_every_name_is_shown_by_its_label_and_read_back(game, words):
-    fields = (ExtraField(name="luck", label="Bonne étoile"),)
+    fields = (*game.options().fields, ExtraField(name="luck", label="Bonne étoile"))
     for slot in game.slots:
         spelling = Spelling(slot.scope, fields, words)
         end = " > 0" if slot.scope.kind == "test" else " + 1"
         for name, label in spelling.labels.items():
+            if slot.scope.known(fields)[name].dice and slot.scope.kind != "roll":
+                continue
             assert spelling.shown(f"@{name}{end}") == f"@{label}{end}"
             assert spelling.stored(f"@{label.upper()}{end}") == f"@{name}{end}"
         assert spelling.stored(f"@bonne etoile{end}") == f"@luck{end}"

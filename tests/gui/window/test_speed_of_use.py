@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
 from escarmouche.core.fight.commands import Command
+from escarmouche.core.library import games
 from escarmouche.core.library.library import Library
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.gui.window.commands import COMMANDS, key_sequences
@@ -19,6 +20,10 @@ every_game = pytest.mark.parametrize(
 
 def set_up(gm, game, crowd=None):
     """From the start screen to the first initiative, with the crowd line typed."""
+    if templates := RULESETS[game].templates:
+        games.save_game(
+            games.renamed(games.from_template(RULESETS[game], templates[0], EN), "Ours")
+        )
     crowd = crowd or EN(f"{RULESETS[game].id}.sample.crowd")
     gm.press("Ctrl+N", "Tab", *["Down"] * game, "Return").enter(crowd).press("Esc", "Space")
     return gm
@@ -48,6 +53,7 @@ def test_an_attack_rolled_by_the_app_takes_two_keys(launch, game):
             "2 guards (surprised), brute",
             "2 goblins (surprised), bandit",
             "2 dealers (surprised), sniper",
+            "2 bone guards (surprised), grave hound",
         ][game],
     )
     while not gm.state["active"]:
@@ -62,6 +68,7 @@ def test_a_round_of_twelve_grouped_foes_takes_six_inputs(launch, game):
         "6 dockers, 3 marksmen, 3 hounds",
         "6 gnolls, 3 wolves, 3 goblins",
         "6 gunmen, 3 snipers, 3 bruisers",
+        "6 bone guards, 3 grave hounds, 3 Barrow king",
     ][game]
     gm = until_a_foes_turn(set_up(launch(), game, f"{foes}, Giant 9999 (surprised)"))
     controller = gm.view.controller
