@@ -8,9 +8,9 @@ from typing import Any
 
 from escarmouche.core.fight.display import side_name
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.forecasts import workers
 from escarmouche.core.forecasts.simulation import Results, require_playable
 from escarmouche.core.forecasts.wording import assumptions, ending, win_text
-from escarmouche.core.forecasts.workers import Workers
 from escarmouche.core.storage.session import Session
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal
@@ -27,12 +27,8 @@ def simulate(path: Path, runs: int, seed: int | None, words: Catalogue, *, as_js
             "--runs" if refusal.reason.key == "simulation.runs" else str(path)
         ) from None
     seed = Random().randrange(10**6) if seed is None else seed
-    with closing(Workers(ruleset.id, [fight], runs, seed)) as workers:
-        workers.collect()
-    results, rests_on = (
-        workers.results[0],
-        [words.render(each) for each in assumptions(ruleset, fight)],
-    )
+    results = workers.simulate(ruleset.id, fight, runs, seed)
+    rests_on = [words.render(each) for each in assumptions(ruleset, fight)]
     if as_json:
         print(
             json.dumps(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
+from operator import attrgetter
 
 from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.dice.notation import parse
@@ -15,10 +16,13 @@ from escarmouche.core.validation.models import find_named
 from escarmouche.core.words.messages import Message, Refusal, Sum, Term, Text, Who, say
 
 CONDITION_LIMIT = 200
+_CONDITIONS_OF = attrgetter("profile.conditions")
 
 
 def modifiers(who: AnyCombatant, *kinds: RollKind) -> list[Term]:
     """List one named term for each of his conditions that changes these kinds of roll."""
+    if not who.profile.conditions:
+        return []
     return [
         Term(value, condition.name)
         for condition in who.profile.conditions
@@ -86,6 +90,8 @@ def lift(table: AnyTable, who: AnyCombatant, condition: Condition) -> None:
 
 
 def turn_begins(table: AnyTable, anchor: str) -> None:
+    if not _anyone_has_one(table.fight):
+        return
     if table.fight[anchor].profile.conditions:
         _harm_and_heal(table, table.fight[anchor])
     _expire(table, lambda c: c.until == "turn_start" and c.anchor == anchor)
@@ -100,7 +106,8 @@ def turn_begins(table: AnyTable, anchor: str) -> None:
 
 
 def turn_ends(table: AnyTable, anchor: str) -> None:
-    _expire(table, lambda c: c.anchor == anchor and c.anchor_has_begun)
+    if _anyone_has_one(table.fight):
+        _expire(table, lambda c: c.anchor == anchor and c.anchor_has_begun)
 
 
 def round_ends(table: AnyTable) -> None:
@@ -184,6 +191,10 @@ def _end_of(fight: AnyFight, condition: Condition) -> tuple[float, float]:
 
 def _set_conditions(table: AnyTable, who: AnyCombatant, held: tuple[Condition, ...]) -> None:
     table.change_part(who, "profile", {"conditions": held})
+
+
+def _anyone_has_one(fight: AnyFight) -> bool:
+    return any(map(_CONDITIONS_OF, fight.combatants.values()))
 
 
 def _expire(table: AnyTable, over: Callable[[Condition], bool]) -> None:

@@ -113,7 +113,7 @@ class Falling:
                 why = partial(table_rule_text, self.rule, fight.options)
                 fates.fall(table, who, why if self.rule.is_changed(fight.options) else None)
         elif who.status.out:
-            before = replace(who, status=who.status.model_copy(update={"hp": hp_before}))
+            before = replace(who, status=who.status.patched({"hp": hp_before}))
             if self.is_beaten(fight, before):
                 fates.get_up(table, who)
 

@@ -15,17 +15,20 @@ Rank = Callable[[Any], tuple[int, ...]]
 def require_running(table: AnyTable) -> None:
     if table.fight.turn.round == 0:
         raise Refusal(say("refused.not_started"))
-    table.require(not table.fight.turn.ended, "refused.ended")
+    if table.fight.turn.ended:
+        table.forbid("refused.ended")
 
 
 def require_standing(table: AnyTable, who: AnyCombatant) -> None:
     if who.profile.reserve:
         raise Refusal(say("refused.reserve", who=who.ref))
-    table.require(not who.status.out, "refused.out", who=who.ref)
+    if who.status.out:
+        table.forbid("refused.out", who=who.ref)
 
 
 def require_turn(table: AnyTable, who: AnyCombatant) -> None:
-    table.require(table.fight.turn.active == who.id, "refused.not_his_turn", who=who.ref)
+    if table.fight.turn.active != who.id:
+        table.forbid("refused.not_his_turn", who=who.ref)
 
 
 def require_no_hazard(target: AnyCombatant) -> None:
@@ -35,7 +38,8 @@ def require_no_hazard(target: AnyCombatant) -> None:
 
 def require_target(table: AnyTable, attacker: AnyCombatant, target: AnyCombatant) -> None:
     """Anyone else who still stands can be targeted, whatever his side."""
-    table.require(target is not attacker, "refused.own_target", who=attacker.ref)
+    if target is attacker:
+        table.forbid("refused.own_target", who=attacker.ref)
     require_no_hazard(target)
     require_standing(table, target)
 
@@ -52,6 +56,8 @@ def place(table: AnyTable, combatants: Sequence[AnyCombatant], rank: Rank) -> No
     moved = {who.id for who in combatants}
     order = [who for who in fight.turn.order if who not in moved]
     ranks = {who: (*rank(fight[who]), fight.rank_of_joining(who)) for who in (*order, *moved)}
+    if not order:
+        order, combatants = sorted(moved, key=ranks.__getitem__), ()
     for who in combatants:
         later = (index for index, other in enumerate(order) if ranks[other] > ranks[who.id])
         order.insert(next(later, len(order)), who.id)
@@ -122,7 +128,7 @@ def pass_over(table: AnyTable, who: AnyCombatant) -> None:
 
 def sits_out(table: AnyTable, who: AnyCombatant) -> bool:
     """Skip his turn if he is out or surprised, and return whether it was skipped."""
-    surprised = table.fight.is_surprised(who) and not who.status.out
+    surprised = not who.status.out and table.fight.is_surprised(who)
     if surprised and table.keeps_log:
         table.note(say("log.surprised", who=who.ref))
     if surprised or who.status.out:
@@ -141,8 +147,8 @@ def open_turn(table: AnyTable, who: AnyCombatant) -> bool:
 
 def waiting(fight: AnyFight) -> list[AnyCombatant]:
     """List those whose turn has not come this round, in order."""
-    acted = set(fight.turn.acted)
-    return [fight[who] for who in fight.turn.order if who not in acted and who != fight.turn.active]
+    combatants, passed = fight.combatants, {*fight.turn.acted, fight.turn.active}
+    return [combatants[who] for who in fight.turn.order if who not in passed]
 
 
 def open_next_turn(table: AnyTable) -> AnyCombatant | None:

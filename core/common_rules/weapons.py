@@ -28,8 +28,11 @@ class Weapons(Generic[WeaponT]):
 
     def used_by(self, who: AnyCombatant, name: str | None = None) -> WeaponT:
         """Find the weapon of that name, or else the one that he has in hand."""
-        weapons = self.of(who)
-        return weapon_named(weapons, name) if name else in_hand(weapons, who.status.last_weapon)
+        own: tuple[WeaponT, ...] = who.sheet.weapons
+        last_used = who.status.last_weapon
+        if own and (name or last_used) in (None, own[0].name):
+            return own[0]
+        return weapon_named(self.of(who), name) if name else in_hand(self.of(who), last_used)
 
     def name(self, weapon: WeaponT) -> Message | str:
         return self.fists_label if weapon is self.fists else weapon.name

@@ -1,6 +1,6 @@
 """The exact chance of each outcome of a roll, told apart only as far as the rule reads it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -113,9 +113,9 @@ def _hands(pool: Pool) -> list[tuple[Outcome, float]]:
     every, most_orders = sum(weights.values()) ** pool.count, factorial(pool.count)
     hands = []
     for hand in combinations_with_replacement(pool.faces, pool.count):
-        orders = most_orders // prod(map(factorial, Counter(hand).values()))
+        orders = most_orders // prod([factorial(hand.count(face)) for face in set(hand)])
         outcome = pool.plain_outcome(hand) if pool.is_plain else dice.read(hand)
-        hands.append((outcome, orders * prod(weights[face] for face in hand) / every))
+        hands.append((outcome, orders * prod(map(weights.__getitem__, hand)) / every))
     return hands
 
 

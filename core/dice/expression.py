@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
 from typing import Literal, TypeAlias
@@ -75,7 +75,7 @@ class Pool:
 
     def plain_outcome(self, faces: Sequence[int]) -> Outcome:
         """Read the faces of a plain pool. Odds and simulations do this by the million."""
-        return Outcome(sum(faces), tuple([_die(self.sides, face) for face in faces]))
+        return _plain_outcome(self.sides, *faces)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,15 +119,18 @@ class Outcome:
 class Expression:
     text: str
     root: Node
+    pools: tuple[Pool, ...] = field(init=False, compare=False, repr=False)
+    #: How many dice it has, without those that explosions and rerolls add.
+    count: int = field(init=False, compare=False, repr=False)
 
-    @property
-    def pools(self) -> tuple[Pool, ...]:
-        return tuple(_pools(self.root))
+    def __hash__(self) -> int:
+        """The text says the same as the tree, and is much quicker to hash."""
+        return hash(self.text)
 
-    @property
-    def count(self) -> int:
-        """How many dice are thrown, before any is added."""
-        return sum(pool.count for pool in self.pools)
+    def __post_init__(self) -> None:
+        pools = tuple(_pools(self.root))
+        object.__setattr__(self, "pools", pools)
+        object.__setattr__(self, "count", sum(pool.count for pool in pools))
 
     @property
     def has_fate_dice(self) -> bool:
@@ -208,6 +211,11 @@ class Expression:
 
 
 _die = lru_cache(maxsize=1024)(Die)
+
+
+@lru_cache(maxsize=4096)
+def _plain_outcome(sides: int, *faces: int) -> Outcome:
+    return Outcome(sum(faces), tuple([_die(sides, face) for face in faces]))
 
 
 def _pools(node: Node) -> Iterator[Pool]:

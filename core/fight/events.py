@@ -81,7 +81,8 @@ class Throw:
     tone: Tone = "plain"
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed, but not frozen: simulations make millions, and a frozen one is slower to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Strike:
     """One attack on one target, for tallies and odds. Improvised harm has no attacker.
 

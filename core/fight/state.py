@@ -209,7 +209,9 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
 
     @property
     def active(self) -> Combatant[SheetT, StatusT] | None:
-        return self.combatants.get(self.turn.active or "") if self.running else None
+        turn = self.turn
+        has_turn = turn.active and turn.round and not turn.ended
+        return self.combatants.get(turn.active or "") if has_turn else None
 
     @property
     def sides(self) -> list[str]:

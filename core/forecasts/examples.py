@@ -9,6 +9,7 @@ from escarmouche.core.fight.state import FOES, PARTY, AnyCombatant, AnyFight, Co
 from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.forecasts.odds import AS_CHOSEN, odds_of
 from escarmouche.core.table.formulas import Slot
+from escarmouche.core.table.plain_state import model_fight
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.silent_table import SilentTable
 from escarmouche.core.table.stakes import Example, Variant
@@ -81,7 +82,7 @@ def _duel(
         duel.combatants[each.id] = Combatant(each.id, profile, each.sheet, status)
     table = SilentTable(ruleset, duel, Random(_SEED), force=True)
     ruleset.start(table)
-    return table.fight
+    return model_fight(table.fight)
 
 
 def _breakdown(slot: Slot, example: Example, words: Catalogue) -> Iterator[Text]:

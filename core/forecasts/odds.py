@@ -10,7 +10,8 @@ from escarmouche.core.fight.questions import Answer, Choice, Key
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.play.draft import question_label
 from escarmouche.core.play.engine import read_command
-from escarmouche.core.table.explorer import Chances, Explorer
+from escarmouche.core.table.explorer import Explorer
+from escarmouche.core.table.harm_chances import Chances
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.stakes import Variant
 from escarmouche.core.words.catalogue import Catalogue

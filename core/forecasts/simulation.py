@@ -14,6 +14,7 @@ from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.fight.table_rules import Ability
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.table.formulas import FormulaFault
+from escarmouche.core.table.plain_state import plain_fight
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.silent_table import SilentTable
 from escarmouche.core.table.table import AnyTable, change_turn
@@ -75,7 +76,7 @@ def require_playable(ruleset: Ruleset, fight: AnyFight, runs: int) -> None:
 
 def play_some(game: str, fight: AnyFight, seed: int, runs: range) -> Results:
     """Each run has dice of its own, so the total is the same however the runs are shared out."""
-    ruleset, results = ruleset_named(game), Results()
+    ruleset, results, fight = ruleset_named(game), Results(), plain_fight(fight)
     for number in runs:
         table = SilentTable(ruleset, fight, random := Random(f"{seed}:{number}"))
         finished = play_out(table, random)
@@ -202,11 +203,14 @@ def _pick_target(
     fight, side = table.fight, who.profile.side
     if who.profile.hazard:
         return random.choice(fight.fighting)
-    foes = [w for w in fight.combatants.values() if w.profile.side != side and w.is_fighting]
-    foes = [foe for foe in foes if table.ruleset.reaches(fight, who, foe)] or foes
+    combatants, reaches = fight.combatants, table.ruleset.reaches
+    foes = [w for w in combatants.values() if w.profile.side != side and w.is_fighting]
+    foes = [foe for foe in foes if reaches(fight, who, foe)] or foes
     ids = {foe.id for foe in foes}
     # One time in two he joins in on a foe whom his side is already fighting.
     fought = [
-        foe for ally, foe in targets.items() if fight[ally].profile.side == side and foe.id in ids
+        foe
+        for ally, foe in targets.items()
+        if foe.id in ids and combatants[ally].profile.side == side
     ]
     return random.choice(fought if fought and random.random() < 0.5 else foes)

@@ -7,56 +7,105 @@ import signal
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from threading import Thread
 
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.forecasts.simulation import Results, play_some
 from escarmouche.core.words.messages import Refusal, say
 
-_SMALLEST_BATCH = 25
+_SMALLEST_BATCH = 20
 _MOST_BATCHES = 1000
+#: How many batches a worker is given at a time, so that it never waits for the next.
+_BATCHES_AHEAD = 3
 #: Windows cannot wait on more processes than this.
 _MOST_WORKERS = 60
+#: Up to so many combatants, counted once in each run, are played before a worker could start.
+_SMALL_JOB = 1600
 
 
 class Workers:
-    """A running simulation. `results` has one entry for each fight, and grows at each `collect`."""
+    """Processes that play fights. They start at once, and serve one simulation after another."""
 
-    def __init__(
-        self, game: str, fights: Sequence[AnyFight], runs: int, seed: int, cores: int | None = None
-    ) -> None:
-        self.results = [Results() for _ in fights]
-        size = max(_SMALLEST_BATCH, runs // _MOST_BATCHES)
-        batches = [range(first, min(runs, first + size)) for first in range(0, runs, size)]
-        count = min(cores or os.cpu_count() or 1, len(batches) * len(fights), _MOST_WORKERS)
+    def __init__(self, count: int | None = None) -> None:
+        count = min(count or _cores(), _MOST_WORKERS)
         other_processes = set(multiprocessing.active_children())
         # Forking a process that holds Qt is unsafe, and Windows cannot.
         self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _init_worker)
-        #: Each batch that is not yet counted, with the number of its fight.
-        self._pending: dict[Future[Results], int] = {}
-        try:
-            for batch in batches:
-                for number, fight in enumerate(fights):
-                    self._pending[self._pool.submit(play_some, game, fight, seed, batch)] = number
-        except BrokenProcessPool:
-            raise _interrupted() from None
+        # A pool starts a process only for a task that finds none idle.
+        for _ in range(count):
+            self._pool.submit(os.getpid)
         self._processes = set(multiprocessing.active_children()) - other_processes
 
-    def collect(self, timeout: float | None = None) -> bool:
-        """Add the batches that finish within so many seconds, and say whether all are done."""
-        finished = wait(self._pending, timeout, FIRST_EXCEPTION).done
+    def submit(self, game: str, fight: AnyFight, seed: int, runs: range) -> Future[Results]:
         try:
-            for batch in finished:
-                self.results[self._pending.pop(batch)] += batch.result()
+            return self._pool.submit(play_some, game, fight, seed, runs)
         except BrokenProcessPool:
             raise _interrupted() from None
-        return not self._pending
 
     def close(self) -> None:
         """Stop the workers at once, without waiting for any."""
         self._pool.shutdown(wait=False, cancel_futures=True)
         for process in self._processes:
             process.kill()
+
+
+class Simulation:
+    """A running simulation. `results` has one entry for each fight, and grows at each `collect`."""
+
+    def __init__(
+        self, workers: Workers, game: str, fights: Sequence[AnyFight], runs: int, seed: int
+    ) -> None:
+        self.results = [Results() for _ in fights]
+        #: Each batch that is not yet counted, with the number of its fight.
+        self._pending = {
+            workers.submit(game, fight, seed, batch): number
+            for batch in _batches(runs)
+            for number, fight in enumerate(fights)
+        }
+
+    def collect(self, timeout: float | None = None) -> bool:
+        """Add the batches that finish within so many seconds, and say whether all are done."""
+        for future in wait(self._pending, timeout, FIRST_EXCEPTION).done:
+            self.results[self._pending.pop(future)] += _result_of(future)
+        return not self._pending
+
+
+def simulate(game: str, fight: AnyFight, runs: int, seed: int, cores: int | None = None) -> Results:
+    """Run a whole simulation and wait for it. This process plays too, while the others start."""
+    others = (cores or _cores()) - 1
+    if not others or runs * len(fight.combatants) <= _SMALL_JOB:
+        return play_some(game, fight, seed, range(runs))
+    results, batches = Results(), _batches(runs)
+    pending: set[Future[Results]] = set()
+    with closing(Workers(others)) as workers:
+        while batches:
+            if len(pending) < _BATCHES_AHEAD * others:
+                pending.add(workers.submit(game, fight, seed, batches.pop()))
+                continue
+            results += play_some(game, fight, seed, batches.pop())
+            finished, pending = wait(pending, 0)
+            for future in finished:
+                results += _result_of(future)
+        for future in pending:
+            results += _result_of(future)
+    return results
+
+
+def _batches(runs: int) -> list[range]:
+    size = max(_SMALLEST_BATCH, runs // _MOST_BATCHES)
+    return [range(first, min(runs, first + size)) for first in range(0, runs, size)]
+
+
+def _result_of(future: Future[Results]) -> Results:
+    try:
+        return future.result()
+    except BrokenProcessPool:
+        raise _interrupted() from None
+
+
+def _cores() -> int:
+    return os.cpu_count() or 1
 
 
 def _interrupted() -> Refusal:

@@ -1,19 +1,19 @@
 """Runs a real rule once for each way that its dice can fall, to find its exact chances."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import prod
 from random import Random
-from typing import Any, Self, TypeAlias, TypeVar
+from typing import Any, Self, TypeVar
 
 from escarmouche.core.dice.chances import TooMany, hand_count, outcomes
 from escarmouche.core.dice.expression import Outcome
-from escarmouche.core.fight.events import Strike
 from escarmouche.core.fight.questions import Answer, Choice, Key, Roll
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.table.formulas import FormulaFault
+from escarmouche.core.table.harm_chances import UNTOUCHED, Chances, Result, both_of, result_for
 from escarmouche.core.table.ruleset import Harm, Ruleset
 from escarmouche.core.table.silent_table import SilentTable
 from escarmouche.core.table.table import Item
@@ -22,11 +22,9 @@ from escarmouche.core.words.messages import Refusal
 #: Past this many runs of one part of a rule, it is sampled instead. Twenty d6 fall in 53,130 ways.
 RUN_LIMIT = 60_000
 SAMPLES = 4000
+_JUDGED_PER_TICK = 50
 
 T = TypeVar("T")
-#: What happens to one victim: whether he is hit, the harm that he takes, and whether he is out.
-Result: TypeAlias = tuple[bool, int, bool]
-Chances: TypeAlias = dict[Result, float]
 
 
 @dataclass(eq=False)
@@ -124,12 +122,30 @@ class Explorer(SilentTable):
         if (walk := self._walk) is None:
             return super().roll(roll)
         if walk.depth == len(walk.forks):
-            faces = roll.reads == "faces"
-            if self._most_hands and hand_count(roll.dice, faces=faces) > self._most_hands:
-                raise TooMany
-            walk.add_fork(outcomes(roll.dice, faces=faces))
+            walk.add_fork(self._outcomes(roll))
         outcome: Outcome = walk.follow()
         return outcome
+
+    def judged(self, roll: Roll, judge: Callable[[Outcome], Item]) -> Item:
+        if self._given and (answer := self._answer_to(roll.key)):
+            return judge(roll.accept(answer))
+        if (walk := self._walk) is None:
+            return judge(super().roll(roll))
+        if walk.depth == len(walk.forks):
+            merged: dict[Item, float] = defaultdict(float)
+            for number, (outcome, chance) in enumerate(self._outcomes(roll), 1):
+                merged[judge(outcome)] += chance
+                if not number % _JUDGED_PER_TICK:
+                    self._tick()
+            walk.add_fork(list(merged.items()))
+        result: Item = walk.follow()
+        return result
+
+    def _outcomes(self, roll: Roll) -> Sequence[tuple[Outcome, float]]:
+        faces = roll.reads == "faces"
+        if self._most_hands and hand_count(roll.dice, faces=faces) > self._most_hands:
+            raise TooMany
+        return outcomes(roll.dice, faces=faces)
 
     def choose(self, choice: Choice) -> str:
         answer = self._answer_to(choice.key)
@@ -207,14 +223,14 @@ class Explorer(SilentTable):
 
     def _added(self, who: AnyCombatant, first: Chances, second: Chances) -> Chances:
         """Combine what two independent parts do to one victim."""
+        if len(second) == 1 and UNTOUCHED in second:
+            return first
+        if len(first) == 1 and UNTOUCHED in first:
+            return {result: chance * first[UNTOUCHED] for result, chance in second.items()}
         if any(harm for _, harm, _ in first) and any(harm for _, harm, _ in second):
             self._harmed_twice.add(who)
             self._tick()
-        both: Chances = defaultdict(float)
-        for (hit, harm, out), chance in first.items():
-            for (other_hit, other_harm, other_out), other_chance in second.items():
-                both[hit or other_hit, harm + other_harm, out or other_out] += chance * other_chance
-        return both
+        return both_of(first, second)
 
     def _with_total_harm(self, who: AnyCombatant, chances: Chances) -> Chances:
         """Ask the game whether blows that he survives one by one put him out together."""
@@ -249,11 +265,3 @@ class Explorer(SilentTable):
 def _kind_of(key: Key) -> tuple[str, str]:
     """The key without its opponent and its number."""
     return key.who, key.what.partition("#")[0]
-
-
-def result_for(who: AnyCombatant, strikes: Iterable[Strike]) -> Result:
-    hit, harm = False, 0
-    for strike in strikes:
-        if strike.hit and strike.target == who.id:
-            hit, harm = True, harm + strike.taken
-    return hit, harm, who.status.out

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from escarmouche.core.dice.expression import Expression, Outcome
 from escarmouche.core.dice.filling import Split, Values, split
@@ -17,6 +17,8 @@ from escarmouche.core.words.messages import Message, Refusal, Sum, Term, Text, s
 Reader: TypeAlias = Callable[[Any, Any], int]
 Fields: TypeAlias = tuple[ExtraField, ...]
 Source = Literal["own", "target", "weapon", "given"]
+#: What the names of each source are read from, in that order.
+_Sources: TypeAlias = tuple[AnyCombatant, AnyCombatant | None, object, Mapping[str, Term]]
 
 _NOT_ROLLED = Outcome(0)
 #: How many sets of values a formula remembers its dice for.
@@ -44,11 +46,11 @@ class Numbers:
 
 
 def sheet_readers(*names: str) -> dict[str, Reader]:
-    return {name: partial(_from_sheet, name) for name in names}
+    return {name: _sheet_reader(name) for name in names}
 
 
 def status_readers(*names: str) -> dict[str, Reader]:
-    return {name: partial(_from_status, name) for name in names}
+    return {name: _status_reader(name) for name in names}
 
 
 @dataclass(frozen=True)
@@ -116,15 +118,14 @@ class Scope:
         given: Mapping[str, Term] = {},
     ) -> "Filled":
         """Put the numbers of these combatants into a formula. `title` names it in a refusal."""
+        compiled = self.compiled(text, title, options.fields)
+        return compiled.fill(title, options, (who, target, weapon, given))
+
+    def compiled(self, text: str, title: Text, fields: Fields) -> "_Compiled":
         try:
-            compiled = _compiled(self, text, options.fields)
+            return _compiled(self, text, fields)
         except Refusal as refusal:
             raise _fault(title, refusal) from None
-        subjects = {"own": who, "target": target, "weapon": weapon, "given": given}
-        values: tuple[int | str, ...] = ()
-        for each in compiled.names:
-            values += (each.read(subjects[each.source], options),)
-        return Filled(compiled, values, given, title)
 
     def _known(self, fields: Fields) -> Iterator[Known]:
         numbers, game = self.numbers, self.numbers.game
@@ -136,7 +137,7 @@ class Scope:
         yield from own
         for name in self.given:
             label = say("ability.term.roll" if name == "roll" else f"{game}.number.{name}")
-            yield Known(name, "given", label, partial(_from_rule, name))
+            yield Known(name, "given", label, _given_reader(name))
         for name in (*numbers.weapon, *numbers.weapon_dice) if self.weapon else ():
             label, read = say(f"{game}.number.weapon_{name}"), partial(_from_weapon, name)
             yield Known(f"weapon.{name}", "weapon", label, read, name in numbers.weapon_dice)
@@ -160,6 +161,8 @@ class Slot:
     #: The formulas that tables often prefer, by name.
     variants: Mapping[str, str] = field(default_factory=dict)
     title: Message = field(init=False)
+    #: The options that it was last filled with, and their formula. They seldom change.
+    _last: "list[tuple[object, _Compiled | None]]" = field(default_factory=lambda: [(None, None)])
 
     def __post_init__(self) -> None:
         title = say(f"{self.scope.numbers.game}.slot.{self.name}.label")
@@ -194,7 +197,11 @@ class Slot:
         weapon: object = None,
         **given: Term,
     ) -> "Filled":
-        return self.scope.fill(self.text(options), self.title, options, who, target, weapon, given)
+        last_options, compiled = self._last[0]
+        if compiled is None or options is not last_options:
+            compiled = self.scope.compiled(self.text(options), self.title, options.fields)
+            self._last[0] = options, compiled
+        return compiled.fill(self.title, options, (who, target, weapon, given))
 
 
 class _Compiled:
@@ -204,9 +211,16 @@ class _Compiled:
         formula, known = scope.parse(text, fields), scope.known(fields)
         self.numbers = scope.numbers
         self.names = tuple(known[name] for name in formula.names)
+        self._readers = [(get_args(Source).index(each.source), each.read) for each in self.names]
         self.split: Split = split(formula.root)
         self.dice_for = lru_cache(_REMEMBERED)(self._dice_for)
         self.total = lru_cache(_REMEMBERED)(self._total)
+
+    def fill(self, title: Text, options: BaseOptions, sources: _Sources) -> "Filled":
+        values: tuple[int | str, ...] = ()
+        for source, read in self._readers:
+            values += (read(sources[source], options),)
+        return Filled(self, values, sources[-1], title)
 
     def by_name(self, values: tuple[int | str, ...]) -> Values:
         return {each.name: value for each, value in zip(self.names, values, strict=True)}
@@ -288,23 +302,21 @@ def _fault(title: Text, cause: Refusal) -> FormulaFault:
     return FormulaFault(say("formula.fault", rule=title, reason=cause.reason))
 
 
-def _from_sheet(name: str, who: AnyCombatant, options: BaseOptions) -> int:
-    value: int = getattr(who.sheet, name)
-    return value
+def _sheet_reader(name: str) -> Reader:
+    return lambda who, options: getattr(who.sheet, name)
 
 
-def _from_status(name: str, who: AnyCombatant, options: BaseOptions) -> int:
-    value: int = getattr(who.status, name)
-    return value
+def _status_reader(name: str) -> Reader:
+    return lambda who, options: getattr(who.status, name)
+
+
+def _given_reader(name: str) -> Reader:
+    return lambda given, options: given[name].value
 
 
 def _from_extra(extra: ExtraField, who: AnyCombatant, options: BaseOptions) -> int:
     value: int = who.sheet.extra.get(extra.name, extra.default)
     return value
-
-
-def _from_rule(name: str, given: Mapping[str, Term], options: BaseOptions) -> int:
-    return given[name].value
 
 
 def _from_weapon(name: str, weapon: object, options: BaseOptions) -> int | str:

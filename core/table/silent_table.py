@@ -5,21 +5,26 @@ from random import Random
 from typing import Any
 
 from escarmouche.core.dice.expression import Outcome
+from escarmouche.core.fight.commands import Command, Form
 from escarmouche.core.fight.events import Joined, Left, Part
 from escarmouche.core.fight.questions import Choice, Question, Roll
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.table import fold
+from escarmouche.core.table.plain_state import plain_combatant, plain_fight
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.table import Table
+from escarmouche.core.validation.models import validated
 from escarmouche.core.words.messages import Message, Text
 
-_set = object.__setattr__
+#: The forms of the commands played so far. A simulation plays the same few again and again.
+_forms: dict[tuple[type[Form], str], Form] = {}
+_FORMS_KEPT = 5000
 
 
 class SilentTable(Table[Any, Any, Any, Any]):
     """A table with random dice and the game's own tactics, whose changes can be taken back.
 
-    Changes skip validation, since only the rules make them.
+    Its fight is a plain one, which `model_fight` turns back into models.
     """
 
     keeps_log = False
@@ -27,7 +32,7 @@ class SilentTable(Table[Any, Any, Any, Any]):
     def __init__(
         self, ruleset: Ruleset, fight: AnyFight, random: Random, *, force: bool = False
     ) -> None:
-        super().__init__(ruleset, fight, force)
+        super().__init__(ruleset, plain_fight(fight), force)
         self.random = random
         #: Each change so far: its owner, the part, and the value that the part had.
         self._changes: list[tuple[object, str, object]] = []
@@ -38,6 +43,15 @@ class SilentTable(Table[Any, Any, Any, Any]):
     def choose(self, choice: Choice) -> str:
         return self.ruleset.choose(self.fight, choice)
 
+    def play(self, command: Command) -> None:
+        action = self.ruleset.actions[command.do]
+        key = action.form, repr(command.args)
+        if (form := _forms.get(key)) is None:
+            if len(_forms) >= _FORMS_KEPT:
+                _forms.clear()
+            form = _forms[key] = validated(action.form, command.args)
+        action.play(self, form)
+
     def ask_together(self, questions: Sequence[Question]) -> None:
         """Nobody is asked here."""
 
@@ -46,20 +60,17 @@ class SilentTable(Table[Any, Any, Any, Any]):
 
     def record(self, event: Joined | Left) -> None:
         fold.apply(self.ruleset, self.fight, event)
+        if isinstance(event, Joined):
+            self.fight.combatants[event.who] = plain_combatant(self.fight[event.who])
 
     def change_part(self, who: AnyCombatant | None, part: Part, values: dict[str, Any]) -> None:
         owner = who or self.fight
         old = getattr(owner, part)
-        if values.items() <= old.__dict__.items():
-            return
-        # What `model_copy` does, at a fifth of its cost: this is the hottest line of a simulation.
-        new = object.__new__(type(old))
-        _set(new, "__dict__", old.__dict__ | values)
-        _set(new, "__pydantic_fields_set__", old.__pydantic_fields_set__)
-        _set(new, "__pydantic_extra__", None)
-        _set(new, "__pydantic_private__", None)
-        setattr(owner, part, new)
-        self._changes.append((owner, part, old))
+        for name, value in values.items():
+            if getattr(old, name) != value:
+                setattr(owner, part, old.patched(values))
+                self._changes.append((owner, part, old))
+                return
 
     def keep(self) -> None:
         """Make the changes so far final."""

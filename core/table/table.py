@@ -134,6 +134,13 @@ class Table(ABC, Generic[SheetT, StatusT, OptionsT, BoardT]):
             return formula.result()
         return formula.result(self.roll(Roll(Key(who.id, what), dice, reads, who.id, goal=goal)))
 
+    def judged(self, roll: Roll, judge: Callable[[Outcome], Item]) -> Item:
+        """Make a roll, and return what `judge` makes of it. `judge` asks and changes nothing.
+
+        The odds go on once for each different result, and not once for each outcome.
+        """
+        return judge(self.roll(roll))
+
     def choose_all(self, choices: Sequence[Choice]) -> list[str]:
         self.ask_together(choices)
         return list(map(self.choose, choices))
@@ -177,9 +184,14 @@ class Table(ABC, Generic[SheetT, StatusT, OptionsT, BoardT]):
 
     def require(self, holds: bool, key: str, /, **args: Text) -> None:
         """Refuse with this message unless a rule of the game holds or the GM overrules it."""
-        if not holds and not self._force:
+        if not holds:
+            self.forbid(key, **args)
+
+    def forbid(self, key: str, /, **args: Text) -> None:
+        """Refuse with this message, unless the GM overrules it."""
+        if not self._force:
             raise Refusal(say(key, **args), overridable=True)
-        if not holds and self.keeps_log:
+        if self.keeps_log:
             self.note(say("log.overruled", reason=say(key, **args)), style="gm")
 
     def play(self, command: Command) -> None:

@@ -15,7 +15,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
-from escarmouche.core.forecasts.workers import Workers
+from escarmouche.core.forecasts.workers import Simulation, Workers
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.scripts.script import state_line
 from escarmouche.core.storage.folders import HOME_VARIABLE
@@ -94,8 +94,9 @@ def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> C
         window.library.import_roster(path)
         window.findChildren(QDialog)[-1].accept()
         yield path.name, window.libraries.library(session.ruleset).search(f"zephyr {suffix}")
-    with closing(Workers(session.ruleset.id, [session.fight], 50, 1, cores=2)) as workers:
-        yield "simulation", workers.collect(_PATIENCE) and workers.results[0].wins.total()
+    with closing(Workers(2)) as workers:
+        simulation = Simulation(workers, session.ruleset.id, [session.fight], 50, 1)
+        yield "simulation", simulation.collect(_PATIENCE) and simulation.results[0].wins.total()
 
 
 def _play(window: MainWindow, game: Ruleset) -> Checks:

@@ -12,7 +12,7 @@ from escarmouche.core.fight.names import split_number
 from escarmouche.core.fight.state import PARTY, AnyFight
 from escarmouche.core.forecasts.simulation import Results, require_playable
 from escarmouche.core.forecasts.wording import assumptions, ending, win_text
-from escarmouche.core.forecasts.workers import Workers
+from escarmouche.core.forecasts.workers import Simulation, Workers
 from escarmouche.core.play.engine import Done, run
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.table.ruleset import Ruleset
@@ -77,7 +77,8 @@ class SimulationDialog(Dialog):
         self._ruleset, self._fights = ruleset, [fight.copy()]
         words = look.words
         # A list, so that `destroyed` can stop the workers after this object is gone.
-        self._workers: list[Workers] = []
+        self._workers = [Workers()]
+        self._simulation: Simulation | None = None
         self.destroyed.connect(lambda _=None, workers=self._workers: _close_all(workers))
         self._seed = Random().randrange(10**6)
         self._alike = _namesakes(ruleset, fight, words)
@@ -118,7 +119,7 @@ class SimulationDialog(Dialog):
 
     @property
     def running(self) -> bool:
-        return bool(self._workers)
+        return self._simulation is not None
 
     def _toggle(self) -> None:
         if self.running:
@@ -135,7 +136,14 @@ class SimulationDialog(Dialog):
         self._fights[1:] = [] if variant is self._fights[0] else [variant]
         self.columns[1].setVisible(len(self._fights) > 1)
         self.progress.setRange(0, runs * len(self._fights))
-        self._workers.append(Workers(self._ruleset.id, self._fights, runs, self._seed))
+        if not self._workers:
+            self._workers.append(Workers())
+        try:
+            game = self._ruleset.id
+            self._simulation = Simulation(self._workers[0], game, self._fights, runs, self._seed)
+        except Refusal as refusal:
+            self._fail(refusal)
+            return
         self.go.present(self.look.words("simulation.stop"))
         self._timer.start()
         self._collect()
@@ -156,21 +164,30 @@ class SimulationDialog(Dialog):
         return fight
 
     def _collect(self) -> None:
+        assert self._simulation is not None
         try:
-            done, results = self._workers[0].collect(0), self._workers[0].results
+            done, results = self._simulation.collect(0), self._simulation.results
         except Refusal as refusal:
-            self.message.show_text(self.look.words.render(refusal.reason))
-            self._stop()
+            self._fail(refusal)
             return
         self.progress.setValue(sum(each.runs for each in results))
         for shown, each, fight in zip(self.columns, results, self._fights, strict=False):
             shown.present(each, fight)
         if done:
-            self._stop()
+            self._finish()
+
+    def _fail(self, refusal: Refusal) -> None:
+        self.message.show_text(self.look.words.render(refusal.reason))
+        self._stop()
 
     def _stop(self) -> None:
-        self._timer.stop()
         _close_all(self._workers)
+        self._finish()
+
+    def _finish(self) -> None:
+        """Offer another run. Workers that have finished are kept, so that it starts at once."""
+        self._timer.stop()
+        self._simulation = None
         self.go.present(self.look.words("simulation.run"), kind="primary")
 
 

@@ -1,34 +1,20 @@
-"""Odds beside icepool, and simulation beside the same rules with the log on."""
+"""Odds beside icepool, and simulation beside the first release."""
 
 import time
-from contextlib import closing
 from random import Random
 
+from benchmarks import first_release
 from escarmouche.core.dice.chances import outcomes
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.forecasts.odds import odds_of
-from escarmouche.core.forecasts.simulation import play_out
-from escarmouche.core.forecasts.workers import Workers
 from escarmouche.core.play.engine import run
 from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.rulesets import ruleset_named
-from escarmouche.core.scripts.samples import open_sample
+from escarmouche.core.scripts.samples import sample_script
 from escarmouche.core.table.answers import Answers
-from escarmouche.core.table.playing_table import PlayingTable
 from escarmouche.core.table.stakes import Variant
 from support import yardsticks
 from support.scripted import EN, fighter
-
-
-class Logged(PlayingTable):
-    """The window's table, made to roll anew each time that a simulation asks the same thing."""
-
-    def keep(self):
-        self._answers.known.clear()
-
-    def roll(self, roll):
-        self.keep()
-        return super().roll(roll)
 
 
 def best(work):
@@ -81,17 +67,24 @@ def measure(folder):
     }
     shot = odds_time("cops", gun, Command("shoot", {"actor": "1", "target": "2", "distance": 5}))
     yield "Odds of a shot at a vest", f"{shot:.1f} ms", "", ""
-    with closing(open_sample(game := ruleset_named("skeranan"), EN)) as session:
-        start = time.perf_counter()
-        with closing(Workers(game.id, [session.fight], 1000, 1)) as workers:
-            workers.collect()
-        ours, start = time.perf_counter() - start, time.perf_counter()
-        for number in range(100):
-            play_out(Logged(game, session.fight, Answers(random := Random(number))), random)
-        logged = (time.perf_counter() - start) * 10
-    yield (
+    yield simulation_line(folder)
+
+
+def simulation_line(folder):
+    """Time the whole `simulate` command of both versions, on one fight saved by the first."""
+    old, new = first_release.unpack(folder), first_release.ROOT / "packaging" / "root"
+    script, path = folder / "sample.json", folder / "sample.escarmouche"
+    sample = sample_script(ruleset_named("skeranan"), EN)
+    script.write_text(sample.model_dump_json(exclude_defaults=True))
+    first_release.timed_command(old, "play", script, "--file", path)
+    arguments = "simulate", path, "--runs", 1000, "--seed", 1
+    runs = [
+        [first_release.timed_command(each, *arguments)[0] for each in (old, new)] for _ in range(3)
+    ]
+    before, now = map(min, zip(*runs, strict=True))
+    return (
         "1,000 Skeranan fights, 4 against 12",
-        f"{ours:.1f} s",
-        f"with the log, one core (100 × 10), {logged:.1f} s",
-        f"{ours / logged:.2f} ×",
+        f"{now:.1f} s",
+        f"the first release, {before:.1f} s",
+        f"{before / now:.1f} × quicker",
     )

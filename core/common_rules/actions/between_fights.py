@@ -11,6 +11,7 @@ from escarmouche.core.fight.commands import Form, Refs, TargetsForm
 from escarmouche.core.fight.events import Left
 from escarmouche.core.fight.state import About, AnyCombatant, Fight, Turn
 from escarmouche.core.table.action import action, by_name
+from escarmouche.core.table.plain_state import model_fight
 from escarmouche.core.table.silent_table import SilentTable
 from escarmouche.core.table.table import AnyTable
 from escarmouche.core.validation.models import Name, unknown, validated
@@ -63,7 +64,8 @@ def _rested(table: AnyTable, member: Member, *, full: bool) -> Member:
     _enter(alone, member)
     (who,) = alone.fight.combatants.values()
     _rest(alone, who, full=full)
-    return party.as_member(table.ruleset, alone.fight, who)
+    rested = model_fight(alone.fight)
+    return party.as_member(table.ruleset, rested, rested[who.id])
 
 
 @action("sit_out", TargetsForm)

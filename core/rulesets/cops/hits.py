@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 
 from escarmouche.core.common_rules import hit_points
 from escarmouche.core.common_rules.conditions import modifiers
@@ -10,7 +10,7 @@ from escarmouche.core.dice.expression import Expression, Outcome
 from escarmouche.core.dice.notation import d6, parse
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.events import Throw
-from escarmouche.core.fight.questions import Roll
+from escarmouche.core.fight.questions import Key, Roll
 from escarmouche.core.table.ruleset import Harm
 from escarmouche.core.table.table import roll_for
 from escarmouche.core.validation.models import shown
@@ -25,7 +25,7 @@ _HIGHEST_PLACE: dict[ZoneName, int] = {"legs": 2, "abdomen": 4, "torso": 7, "arm
 _NO_DICE = Outcome(0)
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True)
 class Hit:
     """A blow or a bullet that has landed. Hits are equal when they can do the same harm."""
 
@@ -41,7 +41,10 @@ class Hit:
     location: Outcome | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
-        self.bonus = Total(*modifiers(self.attacker, "damage")).total
+        self.bonus = sum([each.value for each in modifiers(self.attacker, "damage")])
+
+    def __hash__(self) -> int:
+        return hash((self.victim.id, self.zone))
 
     def named(self, what: str) -> str:
         return what if self.bullet == 1 else f"{what}#{self.bullet}"
@@ -49,9 +52,8 @@ class Hit:
     def roll_of(self, what: str, dice: Expression, goal: Callable[[], Text] | None = None) -> Roll:
         """Make one of the attacker's rolls, which are filed under the victim."""
         attacker = self.attacker
-        return roll_for(
-            self.victim, self.named(what), dice, against=attacker, by=attacker, goal=goal
-        )
+        key = Key(self.victim.id, self.named(what), attacker.id)
+        return Roll(key, dice, "total", attacker.id, goal=goal)
 
     @property
     def shock_needed(self) -> int:
@@ -59,7 +61,7 @@ class Hit:
         return self.weapon.stopping_power + ZONE_DICE[self.zone]
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True)
 class Damage:
     """What a hit takes, with the figures and dice that led there."""
 
@@ -68,15 +70,17 @@ class Damage:
     zone_dice: int = field(compare=False)
     outcomes: tuple[Outcome, ...] = field(compare=False)
 
+    def __hash__(self) -> int:
+        return self.taken
+
     def blow(self, zone: ZoneName) -> Blow:
-        absorbed = self.power + self.zone_dice - self.taken
-        return Blow(
-            taken=self.taken,
-            absorbed=absorbed,
-            zone=zone,
-            power=self.power,
-            zone_dice=self.zone_dice,
-        )
+        return _blow(zone, self.taken, self.power, self.zone_dice)
+
+
+@lru_cache(maxsize=4096)
+def _blow(zone: ZoneName, taken: int, power: int, zone_dice: int) -> Blow:
+    absorbed = power + zone_dice - taken
+    return Blow(taken=taken, absorbed=absorbed, zone=zone, power=power, zone_dice=zone_dice)
 
 
 def roll_location(table: Table, hit: Hit) -> Outcome:
@@ -155,12 +159,16 @@ def _penetrate(table: Table, hit: Hit) -> Damage:
     damage = table.roll(rolls[0]) if rolls else _NO_DICE
     power = max(0, damage.total + hit.bonus)
     armour = _roll_armour(table, hit.victim, hit.zone, hit.named("armour"), power, hit.attacker)
-    stops, extra = max(0, armour.total), _NO_DICE
+    stops = max(0, armour.total)
+
+    def with_zone_dice(extra: Outcome) -> Damage:
+        taken = max(0, power + extra.total - stops)
+        return Damage(taken, power, extra.total, (damage, armour, extra))
+
     if ZONE_DICE[hit.zone] and (power > stops or table.options.zone_dice == "always"):
-        extra = table.roll(
-            hit.roll_of("zone", d6(ZONE_DICE[hit.zone]), partial(zone_name, hit.zone))
-        )
-    return Damage(max(0, power + extra.total - stops), power, extra.total, (damage, armour, extra))
+        roll = hit.roll_of("zone", d6(ZONE_DICE[hit.zone]), partial(zone_name, hit.zone))
+        return table.judged(roll, with_zone_dice)
+    return with_zone_dice(_NO_DICE)
 
 
 def _apply(table: Table, rolled: Sequence[tuple[Hit, Damage]]) -> None:

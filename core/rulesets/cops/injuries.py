@@ -38,7 +38,7 @@ def after_fate(table: Table, who: Fighter) -> None:
 
 
 def wounded(table: Table, who: Fighter, hp_before: int) -> None:
-    if who.status.hp < hp_before:
+    if who.status.hp < hp_before and who.status.stabilised:
         change(table, who, stabilised=False)
     review(table, who, hp_before)
 
@@ -104,6 +104,10 @@ def coming_shock(
     return pools.request(table, who, named("shock"), pool, attacker, goal, named("shock_seniority"))
 
 
+def _shock_result(needed: int, successes: int) -> str:
+    return "holds" if successes >= needed else "stunned" if successes else "out"
+
+
 def roll_shock(
     table: Table,
     who: Fighter,
@@ -114,10 +118,12 @@ def roll_shock(
     """Roll against shock, and return his successes."""
     pool = pools.prepare(table, who, shock_pool(who), named("shock_adrenaline"), attacker)
     goal, seniority = partial(pools.needs, needed), named("shock_seniority")
-    rolled = pools.roll(table, who, named("shock"), pool, attacker, goal, seniority)
+    # Unless he can add points afterwards, he only holds, is stunned, or is out.
+    meaning = None if who.status.seniority else partial(_shock_result, needed)
+    rolled = pools.roll(table, who, named("shock"), pool, attacker, goal, seniority, meaning)
     useful = range(1, needed + 1)
     rolled = pools.top_up(table, who, rolled, useful, seniority, attacker, worthwhile=(1, needed))
-    result = "holds" if rolled.total >= needed else "stunned" if rolled.total else "out"
+    result = _shock_result(needed, rolled.total)
     if result == "out":
         change(table, who, out=True, shocked_since=table.fight.turn.round, shock_needed=needed)
     else:

@@ -112,6 +112,9 @@ def _prepare_duels(table: Table, engagement: Engagement) -> list[_Duel]:
 
 
 def _fight_duels(table: Table, duels: Sequence[_Duel]) -> None:
+    for duel in duels:
+        # The odds play one duel many times.
+        duel.defender.rolled = duel.assailant.rolled = None
     table.together(
         [partial(_roll, table, duel.defender, duel.assailant) for duel in duels]
         + [partial(_roll, table, duel.assailant, duel.defender) for duel in duels]
@@ -123,7 +126,15 @@ def _fight_duels(table: Table, duels: Sequence[_Duel]) -> None:
 
 
 def _roll(table: Table, side: _Side, foe: _Side) -> None:
-    side.rolled = pools.roll(table, side.who, "melee", side.pool, foe.who, partial(_goal, foe))
+    # Unless points can be added afterwards, the second roll only wins, ties or loses.
+    can_add = side.who.status.seniority or foe.who.status.seniority
+    meaning = partial(_standing, foe.successes) if foe.rolled and not can_add else None
+    goal = partial(_goal, foe)
+    side.rolled = pools.roll(table, side.who, "melee", side.pool, foe.who, goal, meaning=meaning)
+
+
+def _standing(against: int, successes: int) -> tuple[bool, bool]:
+    return successes > against, successes == against
 
 
 def _goal(foe: _Side) -> Message:
@@ -136,8 +147,9 @@ def _contest(table: Table, duel: _Duel) -> list[hits.Hit]:
     """On a tie both hit. Against any but the one he strikes, the defender can only avoid."""
     for side, foe in duel.both_ways:
         assert side.rolled is not None
-        useful = _useful_counts(side, foe)
-        side.rolled = pools.top_up(table, side.who, side.rolled, useful, against=foe.who)
+        if side.who.status.seniority:
+            useful = _useful_counts(side, foe)
+            side.rolled = pools.top_up(table, side.who, side.rolled, useful, against=foe.who)
     winners = [(side, foe) for side, foe in duel.both_ways if _prevails(table.fight, side, foe)]
     if table.keeps_log:
         _note_contest(table, duel, [side for side, _ in winners])

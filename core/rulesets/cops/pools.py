@@ -1,7 +1,7 @@
 """The roll: a pool of d10, each at or above the skill a success, and each 10 one more die."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from escarmouche.core.common_rules.conditions import modifiers
@@ -31,10 +31,18 @@ class Pool:
     bonus: int = 0
     #: The Adrénaline that he may spend on it, to be offered beside the roll.
     adrenaline: Choice | None = None
+    size: int = field(init=False)
 
-    @property
-    def size(self) -> int:
-        return max(0, min(MOST_DICE, self.dice.total))
+    def __post_init__(self) -> None:
+        self.size = max(0, min(MOST_DICE, self.dice.total))
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class _Judged:
+    """An outcome, which equals every other that means the same to the rule."""
+
+    meaning: Hashable
+    outcome: Outcome = field(compare=False)
 
 
 @dataclass(slots=True)
@@ -135,12 +143,19 @@ def roll(
     against: Fighter | None = None,
     goal: Callable[[], Text] | None = None,
     seniority: str = "seniority",
+    meaning: Callable[[int], Hashable] | None = None,
 ) -> Rolled:
-    """A pool under one die cannot be rolled. `seniority` is the name that `top_up` will use."""
+    """A pool under one die cannot be rolled. `seniority` is the name that `top_up` will use.
+
+    `meaning` says what a count of successes comes to, where the rule treats several alike.
+    """
     if not pool.size:
         return Rolled(pool, Outcome(0))
-    outcome = table.roll(request(table, who, what, pool, against, goal, seniority))
-    return Rolled(pool, outcome, pool.bonus)
+    asked, bonus = request(table, who, what, pool, against, goal, seniority), pool.bonus
+    if meaning is None:
+        return Rolled(pool, table.roll(asked), bonus)
+    judged = table.judged(asked, lambda each: _Judged(meaning(max(0, each.total + bonus)), each))
+    return Rolled(pool, judged.outcome, bonus)
 
 
 def needs(count: int) -> Message:

@@ -1,17 +1,20 @@
 """Melee, shots and Techniques."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from escarmouche.core.common_rules import turns
 from escarmouche.core.common_rules.conditions import modifiers
 from escarmouche.core.common_rules.roll_bonus import is_dice_plus_bonus
 from escarmouche.core.common_rules.weapons import only_with
+from escarmouche.core.dice.expression import Die, Mark, Outcome
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.commands import Ref
 from escarmouche.core.fight.events import Strike, Throw
 from escarmouche.core.fight.offers import Field, Option
 from escarmouche.core.rulesets.skeranan import formulas
 from escarmouche.core.table.action import action
+from escarmouche.core.table.table import roll_for
 from escarmouche.core.validation.models import Name, find_named, unknown
 from escarmouche.core.words.messages import Refusal, Term, Text, say
 
@@ -38,6 +41,27 @@ class Attack(rolls.RollForm):
 
 class UseTechnique(Attack):
     technique: Name
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class _Thrown:
+    """An attack's roll: whether it hits, and the total of the dice that the damage code takes."""
+
+    hit: bool
+    total: int
+    outcome: Outcome = field(compare=False)
+    marks: dict[int, Mark] = field(compare=False)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(Term(self.outcome.dice[at].face) for at in sorted(self.marks))
+
+    @property
+    def marked_dice(self) -> tuple[Die, ...]:
+        return tuple(
+            Die(die.sides, die.face, self.marks[at]) if at in self.marks else die
+            for at, die in enumerate(self.outcome.dice)
+        )
 
 
 def _attack_inputs(fight: Scene, who: Fighter) -> Iterator[Field]:
@@ -93,29 +117,32 @@ def _strike(table: Table, form: Attack, technique: Technique) -> None:
     def needed() -> Text:
         return say("skeranan.goal.attack", dice=goal.total - added.total - formula.result().total)
 
+    def judge(outcome: Outcome) -> _Thrown:
+        hit = formula.result(outcome).total + added.total >= goal.total
+        # A melee miss still costs the lowest die; a missed shot does nothing.
+        marks = {} if missile and not hit else (code if hit else _LOW_DIE).taken(outcome.dice)
+        return _Thrown(hit, sum([outcome.dice[at].face for at in marks]), outcome, marks)
+
+    code, missile = weapon.code, weapon.ranged
     tells_goal = table.keeps_log and is_dice_plus_bonus(formula)
-    rolled = table.roll_formula(who, "attack", formula, "faces", needed if tells_goal else None)
-    roll = Total(rolled, added)
-    hit = roll.total >= goal.total
-    # A melee miss still costs the lowest die; a missed shot does nothing.
-    marked = rolled.outcome.dice
-    if hit or not weapon.ranged:
-        marked = (weapon.code if hit else _LOW_DIE).mark(marked)
-    taken = Total(*[Term(die.face) for die in marked if die.mark in ("low", "high")])
+    request = roll_for(who, "attack", formula.dice, "faces", goal=needed if tells_goal else None)
+    thrown = table.judged(request, judge)
+    hit = thrown.hit
     breath = target.status.breath
-    wounds.lose_breath(table, target, taken.total)
+    wounds.lose_breath(table, target, thrown.total)
     severity = None
     if hit:
         bonuses = (
-            term("weapon", weapon.code.modifier),
+            term("weapon", code.modifier),
             Term(technique.severity_bonus, technique.name),
         )
-        blow = Total(taken, *bonuses, *modifiers(who, "damage"))
+        blow = Total(thrown, *bonuses, *modifiers(who, "damage"))
         severity = wounds.wound(table, who.id, target, technique.wound or weapon.wound, blow)
     else:
         table.strike(Strike(who.id, target.id, False))
 
     if table.keeps_log:
+        roll = Total(formula.result(thrown.outcome), added)
         means = (technique.name, WEAPONS.name(weapon)) if technique.name else WEAPONS.name(weapon)
         verdict = say("throw.hit" if hit else "throw.miss", goal=goal.total)
         wound = {"wound": wounds.last_wound(target)} if hit else {}
@@ -124,9 +151,11 @@ def _strike(table: Table, form: Attack, technique: Technique) -> None:
                 "skeranan.log.hit" if hit else "log.miss", actor=who.ref, target=target.ref, **wound
             ),
             say("skeranan.detail.contest", means=means, roll=roll.breakdown, goal=goal.breakdown),
-            wounds.loss_text(target, breath) if taken.total else None,
+            wounds.loss_text(target, breath) if thrown.total else None,
             wounds.severity_text(severity) if severity else None,
-            throws=[Throw(who.ref, marked, roll.total, verdict, "good" if hit else "bad")],
+            throws=[
+                Throw(who.ref, thrown.marked_dice, roll.total, verdict, "good" if hit else "bad")
+            ],
         )
     if hit:
         wounds.fall_if_beaten(table, target)

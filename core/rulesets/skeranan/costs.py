@@ -29,7 +29,8 @@ class Cost:
         turns.require_standing(table, who)
         if not self.starts_now(table.fight):
             turns.require_turn(table, who)
-            self._replace_declaration(table, who, name, form)
+            if who.status.declared:
+                self._replace_declaration(table, who, name, form)
         self.pay(table, who)
 
     def starts_now(self, fight: Scene) -> bool:
@@ -38,8 +39,9 @@ class Cost:
         return early and fight.turn.phase == DECLARATION
 
     def require(self, table: Table, who: Fighter, left: int) -> None:
-        key = "skeranan.refused.whole_turn" if left else "refused.no_action_left"
-        table.require(left >= self.actions, key, who=who.ref)
+        if left < self.actions:
+            key = "skeranan.refused.whole_turn" if left else "refused.no_action_left"
+            table.forbid(key, who=who.ref)
 
     def pay(self, table: Table, who: Fighter) -> None:
         self.require(table, who, who.status.actions_left)

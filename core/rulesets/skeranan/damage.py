@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from escarmouche.core.dice.expression import Die
+from escarmouche.core.dice.expression import Die, Mark
 from escarmouche.core.validation.models import shown
 from escarmouche.core.words.messages import Refusal, say
 
@@ -22,16 +22,15 @@ class DamageCode:
     def __str__(self) -> str:
         return f"{self.letters}{self.modifier:+}" if self.modifier else self.letters
 
-    def mark(self, dice: tuple[Die, ...]) -> tuple[Die, ...]:
-        """Mark the dice that the code takes, among those that are kept. No die counts twice."""
-        kept = [index for index, die in enumerate(dice) if die.mark != "dropped"]
-        ranked = sorted(kept, key=lambda index: dice[index].face)
-        marked = list(dice)
-        for index in ranked[: self.letters.count("d")]:
-            marked[index] = Die(dice[index].sides, dice[index].face, "low")
-        for index in ranked[max(0, len(ranked) - self.letters.count("D")) :]:
-            marked[index] = Die(dice[index].sides, dice[index].face, "high")
-        return tuple(marked)
+    def taken(self, dice: tuple[Die, ...]) -> dict[int, Mark]:
+        """Pick the dice that the code takes, by place, among those kept. No die counts twice."""
+        ranked = sorted([(die.face, at) for at, die in enumerate(dice) if die.mark != "dropped"])
+        taken: dict[int, Mark] = {}
+        for _, at in ranked[: self.letters.count("d")]:
+            taken[at] = "low"
+        for _, at in ranked[max(0, len(ranked) - self.letters.count("D")) :]:
+            taken[at] = "high"
+        return taken
 
 
 @lru_cache(maxsize=256)

@@ -32,7 +32,8 @@ def career(who: Fighter, weapon: Weapon | None) -> Term:
 
 def use_help(table: Table, who: Fighter) -> Term:
     helped = term("help", who.status.helped)
-    change(table, who, helped=0)
+    if helped.value:
+        change(table, who, helped=0)
     return helped
 
 

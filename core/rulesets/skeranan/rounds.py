@@ -33,7 +33,7 @@ def advance(table: Table) -> None:
     if table.fight.turn.phase == REACTION:
         _next_round(table)
         return
-    if who := table.fight.active:
+    if (who := table.fight.active) and who.status.declared:
         for intent in who.status.declared:
             table.note(say("skeranan.log.unplayed", actor=who.ref, action=intent_text(intent)))
         change(table, who, declared=())
@@ -49,7 +49,8 @@ def _react(table: Table) -> None:
     table.label = _REACTION_STEP
     for who in table.fight.combatants.values():
         before, gain = who.status.initiative, who.status.initiative_gain
-        change(table, who, initiative_gain=0, declared=())
+        if gain or who.status.declared:
+            change(table, who, initiative_gain=0, declared=())
         if gain and before is not None:
             after = Total(Term(before), term("instinct", gain))
             change(table, who, initiative=after.total)

@@ -74,7 +74,7 @@ class Status(InitiativeStatus):
 
     @property
     def severity(self) -> int:
-        return sum(wound.severity for wound in self.wounds)
+        return sum([wound.severity for wound in self.wounds])
 
 
 Fighter: TypeAlias = Combatant[Sheet, Status]

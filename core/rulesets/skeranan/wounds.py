@@ -1,5 +1,6 @@
 """Losing Breath, taking wounds through armour, and falling."""
 
+from functools import lru_cache
 from typing import Any
 
 from escarmouche.core.common_rules import fates
@@ -41,10 +42,15 @@ def wound(
     gross = max(1, blow.total)
     absorbed = min(gross, _protection(table, who, kind)) if armour else 0
     severity = Total(blow, term("minimum", gross - blow.total), term("armour", -absorbed))
-    taken = Wound(type=kind, severity=severity.total, absorbed=absorbed)
+    taken = _wound_of(kind, severity.total, absorbed)
     change(table, who, wounds=(*who.status.wounds, taken))
     table.strike(Strike(attacker, who.id, True, severity.total, absorbed))
     return severity
+
+
+@lru_cache(maxsize=1024)
+def _wound_of(kind: str, severity: int, absorbed: int) -> Wound:
+    return Wound(type=kind, severity=severity, absorbed=absorbed)
 
 
 def _protection(table: Table, who: Fighter, kind: str) -> int:

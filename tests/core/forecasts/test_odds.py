@@ -20,7 +20,7 @@ from escarmouche.core.fight.events import Noted
 from escarmouche.core.fight.questions import Answer, Choice, Key
 from escarmouche.core.forecasts.odds import odds_of, variants
 from escarmouche.core.forecasts.simulation import play_some
-from escarmouche.core.forecasts.workers import Workers
+from escarmouche.core.forecasts.workers import Simulation, Workers, simulate
 from escarmouche.core.play.engine import Asked, run
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.table.answers import Answers
@@ -200,10 +200,12 @@ def test_mirror_image_sides_win_equally_often(play, game):
 def test_a_seed_gives_the_same_result_on_any_number_of_cores(play):
     fight = mirror(play, RULESETS[0]).session.fight
     for cores in (1, 3):
-        workers = Workers("skeranan", [fight], 90, 7, cores)
-        workers.collect()
-        workers.close()
-        assert workers.results == [play_some("skeranan", fight, 7, range(90))]
+        with closing(Workers(cores)) as workers:
+            for runs in (90, 30):
+                simulation = Simulation(workers, "skeranan", [fight], runs, 7)
+                simulation.collect()
+                assert simulation.results == [play_some("skeranan", fight, 7, range(runs))]
+    assert simulate("skeranan", fight, 900, 7, 2) == play_some("skeranan", fight, 7, range(900))
 
 
 def test_fights_that_do_not_end_are_counted_apart(play):
@@ -246,24 +248,25 @@ def test_one_who_has_escaped_has_no_part_in_a_simulation(play):
 def running(play, cores):
     """Workers that have much work before them and have begun to deliver, and one of them."""
     before = set(multiprocessing.active_children())
-    workers = Workers("skeranan", [mirror(play, RULESETS[0]).session.fight], 1_000_000, 7, cores)
-    while not workers.results[0].runs:
-        workers.collect(0.05)
-    return workers, (set(multiprocessing.active_children()) - before).pop()
+    workers, fight = Workers(cores), mirror(play, RULESETS[0]).session.fight
+    simulation = Simulation(workers, "skeranan", [fight], 1_000_000, 7)
+    while not simulation.results[0].runs:
+        simulation.collect(0.05)
+    return workers, simulation, (set(multiprocessing.active_children()) - before).pop()
 
 
 @pytest.mark.parametrize("cores", [1, 2])
 def test_a_worker_that_dies_ends_the_simulation_even_while_another_delivers(play, cores):
-    workers, process = running(play, cores)
+    workers, simulation, process = running(play, cores)
     with closing(workers), pytest.raises(Refusal, match=r"simulation\.interrupted"):
         process.kill()
-        workers.collect()
-    assert workers.results[0].runs < 100_000
+        simulation.collect()
+    assert simulation.results[0].runs < 100_000
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="Windows cannot freeze a process")
 def test_closing_does_not_wait_for_a_frozen_worker(play):
-    workers, process = running(play, 2)
+    workers, _, process = running(play, 2)
     os.kill(process.pid, signal.SIGSTOP)
     workers.close()
     assert wait([process.sentinel], 60) == [process.sentinel]
