@@ -25,14 +25,16 @@ class OptionBlock(QWidget):
         self.editor = editor = leaf_editor(look, key, field)
         editor.setMaximumWidth(editor.sizeHint().width())
         self.setFocusProxy(editor)
-        label = Label(look, words(f"{key}.label"), bold=True)
         help_text = Paragraph(look, help_of(look, key), "muted", SMALL)
         if brief:
-            label.setFixedWidth(look.px(CAPTION_WIDTH))
+            caption = Paragraph(look, words(f"{key}.label"))
+            caption.setFont(look.font(BASE, True))
+            caption.setFixedWidth(look.px(CAPTION_WIDTH))
             help_text.setContentsMargins(look.px(CAPTION_WIDTH + 10), 0, 0, 0)
-            lines = row(look, label, editor, None, gap=10), help_text
+            lines = row(look, caption, editor, None, gap=10), help_text
             column(self, *lines, gap=look.px(2), margin=0)
         else:
+            label = Label(look, words(f"{key}.label"), bold=True)
             tag = Label(look, words(f"origin.{origin}"), ORIGIN_INKS[origin], SMALL)
             heading = row(look, label, tag, None, gap=10)
             column(

@@ -91,6 +91,13 @@ class GM:
         self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
         return self.settle()
 
+    def sample(self, number):
+        """Open a sample from the start screen. Those of the templates follow the games' own."""
+        tiles = self.view.samples
+        if number < len(tiles):
+            return self.click(tiles[number])
+        return self.click(self.click(self.view.another).dialog.samples[number - len(tiles)])
+
     def target(self, name, *others):
         viewport = self.view.cards.viewport()
         self.click(viewport, self.card_rect(name).center())

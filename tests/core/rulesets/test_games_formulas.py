@@ -173,13 +173,15 @@ def test_an_extra_field_is_the_sheets_or_else_the_default(skeranan):
     fight = skeranan({"extra": {"luck": 4}}, fields=LUCK, formulas=formulas)
     assert [fight.who(name).status.initiative for name in ("Hero", "Thug")] == [10, 2]
     assert "no field named “fate”" in fight.refused("edit", "Hero", sheet={"extra": {"fate": 1}})
-    assert "@luck is not known" in fight.refused("options", values={"fields": []})
+    said = fight.refused("options", values={"fields": []})
+    assert "The rule “Initiative” reads the field “Luck”" in said
 
 
 def test_a_field_cannot_take_a_name_of_the_game_nor_go_while_an_ability_reads_it(skeranan):
     fight = skeranan({"abilities": [{"name": "Jinx", "harm": "@luck"}]}, fields=LUCK)
     assert "Hero’s “Jinx” reads" in fight.refused("options", values={"fields": []})
-    assert "already names" in fight.refused("options", values={"fields": [{"name": "Career"}]})
+    fields = [*LUCK, {"name": "Career"}]
+    assert "already names" in fight.refused("options", values={"fields": fields})
 
 
 def test_an_unknown_name_or_rule_is_refused_when_it_is_saved(skeranan):

@@ -165,7 +165,7 @@ def test_a_shot_takes_a_count_of_successes_with_seniority_beside_it(at, street):
 @pytest.mark.parametrize("game", [1, 2], ids=["klaewyss", "cops"])
 def test_rounds_are_played_undone_and_exported(launch, save_as, tmp_path, game):
     gm = launch()
-    gm.click(gm.view.samples[game])
+    gm.sample(game)
     while gm.state["round"] < 3:
         if gm.press("Space").state["active"]:
             gm.press("Right", "Return")
@@ -185,7 +185,7 @@ def test_rounds_are_played_undone_and_exported(launch, save_as, tmp_path, game):
 @pytest.mark.parametrize("game", range(len(RULESETS)), ids=[game.id for game in RULESETS])
 def test_every_sheet_goes_through_its_editor_unchanged(launch, game):
     gm = launch()
-    gm.click(gm.view.samples[game])
+    gm.sample(game)
     for name in list(gm.state["combatants"])[:6]:
         assert gm.target(name).press("Ctrl+I", "Return").dialog is None
     page = gm.menu("fight", "Rules and options…").dialog

@@ -126,7 +126,7 @@ def test_a_name_stays_text_on_screen(at, brawl, name):
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_the_models_stay_sound_through_random_play(launch, qtmodeltester, game, language):
     gm = launch(language=language)
-    view, random = gm.click(gm.view.samples[game]).view, Random(language)
+    view, random = gm.sample(game).view, Random(language)
     controller = view.controller
     models = [
         v.model() for v in (view.cards, view.initiative, view.log, view.tray.view, view.wounds.view)
@@ -154,7 +154,7 @@ def test_the_models_stay_sound_through_random_play(launch, qtmodeltester, game, 
 @pytest.mark.parametrize("game", range(len(RULESETS)), ids=[game.id for game in RULESETS])
 def test_a_sample_fits_a_laptop_without_scrolling(launch, game):
     gm = launch(language="fr")
-    gm.click(gm.view.samples[game]).press("Space", "Space", "Space")
+    gm.sample(game).press("Space", "Space", "Space")
     assert [v.verticalScrollBar().maximum() for v in (gm.view.cards, gm.view.initiative)] == [0, 0]
     assert gm.window.size().toTuple() == (1366, 720)
 
