@@ -8,7 +8,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from escarmouche.core.scripts.script import state_line
-from escarmouche.core.table.game import Game
 from escarmouche.gui.window.main_window import MainWindow
 from support.scripted import plain
 
@@ -42,11 +41,6 @@ class GM:
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QKeyEvent.Type.DeferredDelete)
-
-    def open_sample(self, ruleset):
-        self.window.documents.open_sample(Game(ruleset))
-        self.settle()
-        return self
 
     def press(self, *keys):
         for name in keys:
@@ -96,6 +90,13 @@ class GM:
         data.setUrls([QUrl.fromLocalFile(str(path))])
         self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
         return self.settle()
+
+    def sample(self, number):
+        """Open a sample from the start screen. Those of the templates follow the games' own."""
+        tiles = self.view.samples
+        if number < len(tiles):
+            return self.click(tiles[number])
+        return self.click(self.click(self.view.another).dialog.samples[number - len(tiles)])
 
     def target(self, name, *others):
         viewport = self.view.cards.viewport()
