@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDateTime, QLocale, QRect, QSize, Qt
+from PySide6.QtCore import QDateTime, QLocale, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QIcon, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QSizePolicy, QWidget
 
@@ -115,7 +115,9 @@ class StartScreen(QWidget):
         self.named: list[MenuButton] = []
         self._game_line = Flow(look, CONTROL_HEIGHT)
         self._column.addWidget(self._game_line)
-        self.show_games()
+        self._game_line.line_up([self.another])
+        # The screen is painted before the library is loaded.
+        QTimer.singleShot(0, self, self.show_games)
         self._add_tiles(words("start.recent"), self.recent)
         if not self.recent:
             self._column.addWidget(Label(look, words("start.no_recent"), "muted"))
