@@ -54,9 +54,10 @@ def presses(gm, selection):
 def table_of_eight(game):
     from benchmarks.actions import ready_to_attack, window
     from escarmouche.core.fight.commands import Command
+    from escarmouche.core.table.game import Game
 
     gm = window()
-    gm.window.documents.open_sample(game)
+    gm.window.documents.open_sample(Game(game))
     controller = gm.settle().view.controller
 
     def having(player):

@@ -248,12 +248,13 @@ def test_a_plain_launch_imports_no_library_of_sharing():
 import sys
 from PySide6.QtWidgets import QApplication
 from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.table.game import Game
 from escarmouche.gui.app.application import application
 from escarmouche.gui.window.main_window import MainWindow
 application()
 window = MainWindow()
 window.show()
-window.documents.open_sample(RULESETS[0])
+window.documents.open_sample(Game(RULESETS[0]))
 QApplication.processEvents()
 print("imported:", {"aiohttp", "segno", "ifaddr"} & set(sys.modules))
 window.close()
