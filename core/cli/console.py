@@ -26,7 +26,7 @@ def play(
 ) -> None:
     fight_script = script.read_script(path)
     with (
-        closing(_fight_for(fight_script, path, file, after)) as session,
+        closing(_fight_for(fight_script, path, file, after, words)) as session,
         new_input(session.holds_text),
     ):
         words = words.for_game(session.ruleset.id)
@@ -49,7 +49,7 @@ def play(
 
 
 def _fight_for(
-    fight_script: script.Script, path: Path, file: Path | None, after: Path | None
+    fight_script: script.Script, path: Path, file: Path | None, after: Path | None, words: Catalogue
 ) -> Session:
     try:
         if after is not None:
@@ -57,7 +57,7 @@ def _fight_for(
                 return script.begin_after(fight_script, before, file)
         if file is None or not exists(file):
             with new_input():
-                return script.begin(fight_script, file)
+                return script.begin(fight_script, file, words)
         script.require_steps_only(fight_script)
     except Refusal as refusal:
         raise refusal.at(str(path)) if refusal.field else refusal from None

@@ -20,7 +20,8 @@ def describe_ability(
         yield say("ability_text.uses", value=ability.uses)
     for part, scope in scopes(ruleset.numbers).items():
         if formula := getattr(ability, part):
-            shown = Spelling(scope, options.fields, words).shown(formula)
+            own_labels = scope.numbers.own_labels(options)
+            shown = Spelling(scope, options.fields, words, own_labels).shown(formula)
             yield say(f"ability_text.{part}", value=shown)
     if ability.harm and not ability.armour:
         yield say("ability_text.no_armour")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -61,9 +61,18 @@ class Imported:
             games.delete_game(self.game)
 
 
-def export_game(game: Game, path: Path) -> None:
+def has_private_notes(game: Game) -> bool:
+    return any(each.get("notes") for entry in games.own_entries(game) for each in entry.members)
+
+
+def _without_notes(entry: Entry) -> Entry:
+    members = ({k: v for k, v in each.items() if k != "notes"} for each in entry.members)
+    return replace(entry, members=tuple(members))
+
+
+def export_game(game: Game, path: Path, *, with_notes: bool = True) -> None:
     require_not_a_fight(path)
-    entries = games.own_entries(game)
+    entries = [each if with_notes else _without_notes(each) for each in games.own_entries(game)]
     _require_few_members(entries)
     body = {
         "format": FORMAT,

@@ -30,11 +30,7 @@ def translated(folder: str, ruleset: Ruleset, words: Catalogue, template: str = 
 
 def template_options(ruleset: Ruleset, template: str, words: Catalogue) -> dict[str, Any]:
     """Give the options of a new game from this template, its fields labelled in this language."""
-    given = {**ruleset.window_options, "template": template}
-    options = validated(ruleset.options, given).model_dump(mode="json")
-    for field in options["fields"]:
-        field["label"] = words(f"{ruleset.id}.template_field.{field['name']}")
-    return options
+    return script.labelled(ruleset, {**ruleset.window_options, "template": template}, words)
 
 
 def sample_script(

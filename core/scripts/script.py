@@ -20,6 +20,7 @@ from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.table.game import game_of
+from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.table.stakes import Variant
 from escarmouche.core.validation import strict_json
 from escarmouche.core.validation.files import read_text
@@ -33,6 +34,7 @@ from escarmouche.core.validation.models import (
     unknown,
     validated,
 )
+from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, Who, say
 
 SIZE_LIMIT_MB = 20
@@ -67,12 +69,28 @@ def read_script(path: Path) -> Script:
         raise refusal.at(str(path)) from None
 
 
-def begin(script: Script, path: Path | None = None) -> Session:
+def labelled(ruleset: Ruleset, given: Mapping[str, Any], words: Catalogue) -> dict[str, Any]:
+    """Fill a template in, and label in this language those of its fields that have no label."""
+    try:
+        options = validated(ruleset.options, given).model_dump(mode="json")
+    except Refusal as refusal:
+        raise refusal.under("options") from None
+    for field in options["fields"]:
+        key = f"{ruleset.id}.template_field.{field['name']}"
+        if not field["label"] and key in words:
+            field["label"] = words(key)
+    return options
+
+
+def begin(script: Script, path: Path | None = None, words: Catalogue | None = None) -> Session:
     """The new fight that a script describes, before its first step."""
     if script.ruleset is None:
         raise Refusal(say("invalid.missing"), field=("ruleset",))
     ruleset = ruleset_named(script.ruleset)
-    first = new_fight(ruleset, script.title or "", script.options, script.combatants or ())
+    options = script.options
+    if words and ruleset.templates:
+        options = labelled(ruleset, options or {}, words)
+    first = new_fight(ruleset, script.title or "", options, script.combatants or ())
     return Session.create(ruleset, first, path)
 
 

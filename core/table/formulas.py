@@ -16,6 +16,9 @@ from escarmouche.core.words.messages import Message, Refusal, Sum, Term, Text, s
 #: Reads a number from a combatant, given the fight's options.
 Reader: TypeAlias = Callable[[Any, Any], int]
 Fields: TypeAlias = tuple[ExtraField, ...]
+#: A table's own words for some of its game's numbers, by script name.
+OwnLabels: TypeAlias = Mapping[str, Text]
+NO_LABELS: OwnLabels = {}
 Source = Literal["own", "target", "weapon", "given"]
 #: What the names of each source are read from, in that order.
 _Sources: TypeAlias = tuple[AnyCombatant, AnyCombatant | None, object, Mapping[str, Term]]
@@ -43,6 +46,8 @@ class Numbers:
     weapon_dice: tuple[str, ...] = ()
     #: The names that a breakdown calls otherwise, each with its key under `{game}.term`.
     terms: Mapping[str, str] = field(default_factory=dict)
+    #: Given the options, the numbers that the table has renamed.
+    own_labels: Callable[[Any], OwnLabels] = lambda options: {}
 
 
 def sheet_readers(*names: str) -> dict[str, Reader]:
@@ -83,8 +88,8 @@ class Scope:
     #: The names whose value the rule supplies. One may stand in for a number of the sheet.
     given: tuple[str, ...] = ()
 
-    def known(self, fields: Fields) -> dict[str, Known]:
-        return {each.name: each for each in self._known(fields)}
+    def known(self, fields: Fields, own_labels: OwnLabels = NO_LABELS) -> dict[str, Known]:
+        return {each.name: each for each in self._known(fields, own_labels)}
 
     def parse(self, text: str, fields: Fields) -> Formula:
         """Read a formula that is written with script names."""
@@ -92,10 +97,10 @@ class Scope:
         dice = [each.name for each in known if each.dice]
         return parse_formula(text, self.kind, Vocabulary({k.name: k.name for k in known}, dice))
 
-    def worded(self, text: str, fields: Fields) -> Text:
+    def worded(self, text: str, fields: Fields, own_labels: OwnLabels = NO_LABELS) -> Text:
         """Make a formula readable in any language. One that cannot be read stays as it is."""
         try:
-            formula, known = self.parse(text, fields), self.known(fields)
+            formula, known = self.parse(text, fields), self.known(fields, own_labels)
         except Refusal:
             return text
         parts: list[Text] = []
@@ -127,10 +132,10 @@ class Scope:
         except Refusal as refusal:
             raise _fault(title, refusal) from None
 
-    def _known(self, fields: Fields) -> Iterator[Known]:
+    def _known(self, fields: Fields, own_labels: OwnLabels) -> Iterator[Known]:
         numbers, game = self.numbers, self.numbers.game
         own = [
-            Known(name, "own", say(f"{game}.number.{name}"), read)
+            Known(name, "own", own_labels.get(name) or say(f"{game}.number.{name}"), read)
             for name, read in numbers.own.items()
         ]
         own += [Known(each.name, "own", each.title, partial(_from_extra, each)) for each in fields]
@@ -178,7 +183,8 @@ class Slot:
         return self.name in options.formulas and self.text(options) != self.usual_text(options)
 
     def worded(self, options: BaseOptions) -> Text:
-        return self.scope.worded(self.text(options), options.fields)
+        own_labels = self.scope.numbers.own_labels(options)
+        return self.scope.worded(self.text(options), options.fields, own_labels)
 
     def reads(self, options: BaseOptions, name: str) -> bool:
         return any(each.name == name for each in self._names(options))

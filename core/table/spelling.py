@@ -1,7 +1,7 @@
 """Formulas in the GM's words: `@Carrière` on screen for the `@career` of files and scripts."""
 
 from escarmouche.core.dice.formula import Vocabulary, parse_formula
-from escarmouche.core.table.formulas import Fields, Scope
+from escarmouche.core.table.formulas import NO_LABELS, Fields, OwnLabels, Scope
 from escarmouche.core.validation.models import folded, tidy
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal
@@ -10,11 +10,13 @@ from escarmouche.core.words.messages import Refusal
 class Spelling:
     """Turns the formulas of one scope from script names into one language, and back."""
 
-    def __init__(self, scope: Scope, fields: Fields, words: Catalogue) -> None:
+    def __init__(
+        self, scope: Scope, fields: Fields, words: Catalogue, own_labels: OwnLabels = NO_LABELS
+    ) -> None:
         self._scope, self._words = scope, words
         known = scope.known(fields).values()
         taken = {folded(each.name): each.name for each in known}
-        #: What to show and to offer for each script name, without the `@`.
+        #: What to show for each script name, without the `@`.
         self.labels: dict[str, str] = {}
         for each in known:
             label = words.render(each.spelling)
@@ -23,9 +25,18 @@ class Spelling:
             self.labels[each.name] = label if is_free else each.name
         spellings = {name: name for name in self.labels}
         spellings |= {label: name for name, label in self.labels.items()}
-        self._vocabulary = Vocabulary(
-            spellings, [each.name for each in known if each.dice], self.labels
-        )
+        # A number that the table has renamed still answers to its usual label.
+        for each in scope.known(fields, own_labels).values() if own_labels else ():
+            label = words.render(each.spelling)
+            if taken.setdefault(folded(label), each.name) == each.name:
+                self.labels[each.name], spellings[label] = label, each.name
+        self._dice = [each.name for each in known if each.dice]
+        self._vocabulary = Vocabulary(spellings, self._dice, self.labels)
+
+    def offered(self) -> list[str]:
+        """List the labels to suggest. One that stands for dice is only for a roll."""
+        refused = () if self._scope.kind == "roll" else self._dice
+        return [label for name, label in self.labels.items() if name not in refused]
 
     def stored(self, typed: str) -> str:
         """Give what the GM typed with script names, or refuse it with the place in his text."""

@@ -38,17 +38,20 @@ class NewCampaignDialog(TitleDialog):
             self.origin.addItem(words(f"campaign.from_{origin}"), origin)
         self.game, self.party = GamePicker(look, libraries.game), QComboBox()
         self.add_field(words("campaign.origin"), self.origin)
-        self.add_field(words("form.game"), self.game)
-        self.add_field(words("form.party"), self.party)
-        self.origin.currentIndexChanged.connect(self._enable_fields)
+        self._party_fields = (
+            *self.add_field(words("form.game"), self.game),
+            *self.add_field(words("form.party"), self.party),
+        )
+        self.origin.currentIndexChanged.connect(self._show_fields)
         self.game.currentIndexChanged.connect(self._list_parties)
         self._list_parties()
-        self._enable_fields()
+        self._show_fields()
 
-    def _enable_fields(self) -> None:
+    def _show_fields(self) -> None:
         """A fight has its own game and its own party."""
-        for field in (self.game, self.party):
-            field.setEnabled(self.origin.currentData() == "party")
+        for field in self._party_fields:
+            field.setVisible(self.origin.currentData() == "party")
+        self.follow_new_editors()
 
     def _list_parties(self) -> None:
         self._parties = []

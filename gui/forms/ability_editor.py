@@ -10,7 +10,7 @@ from escarmouche.core.common_rules import abilities
 from escarmouche.core.fight.table_rules import Ability
 from escarmouche.core.library.formulas import foreign_fields
 from escarmouche.core.library.rosters.ability_cells import ability_model, label_key
-from escarmouche.core.table.formulas import Fields
+from escarmouche.core.table.formulas import Fields, OwnLabels
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import folded, validated
 from escarmouche.core.words.messages import Refusal
@@ -83,10 +83,17 @@ class AbilityEditor(Panel):
     """
 
     def __init__(
-        self, look: Look, ruleset: Ruleset, fields: Fields, counters: ListEditor, any_table: bool
+        self,
+        look: Look,
+        ruleset: Ruleset,
+        fields: Fields,
+        counters: ListEditor,
+        any_table: bool,
+        own_labels: OwnLabels,
     ) -> None:
         super().__init__(look)
         self._ruleset, self._fields, self._counters = ruleset, fields, counters
+        self._own_labels = own_labels
         self._words, self._any_table = look.words, any_table
         self._model = ability_model(ruleset)
         #: What was put, and how the editors gave it back at that time.
@@ -165,7 +172,9 @@ class AbilityEditor(Panel):
         return {**editors, "uses": self.uses}.get(first, editors["name"]), self.message
 
     def _formula(self, look: Look, part: str) -> FormulaField:
-        field = FormulaField(look, abilities.scopes(self._ruleset.numbers)[part], self._fields)
+        field = FormulaField(
+            look, abilities.scopes(self._ruleset.numbers)[part], self._fields, self._own_labels
+        )
         field.setAccessibleName(look.words(f"{_KEY}.{part}.label"))
         field.setToolTip(tooltip(help_of(look, f"{_KEY}.{part}")))
         field.line.setPlaceholderText(look.words(f"{_KEY}.{part}.hint"))
@@ -197,10 +206,12 @@ class AbilityEditor(Panel):
         names: list[str] = []
         for part, field in self.formulas.items():
             scope = abilities.scopes(self._ruleset.numbers)[part]
-            foreign = foreign_fields(field.line.text(), scope, self._fields, self._words)
+            foreign = foreign_fields(
+                field.line.text(), scope, self._fields, self._words, self._own_labels
+            )
             if foreign != self._foreign.get(part, ()):
                 self._foreign[part] = foreign
-                field.set_fields(self._fields + foreign)
+                field.set_fields(self._fields + foreign, self._own_labels)
             names += (f"@{each.name}" for each in foreign)
         unknown = tuple(dict.fromkeys(names))
         self.warning.show_text(self._words("sheet.foreign_fields", names=unknown) if names else "")

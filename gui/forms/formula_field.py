@@ -7,8 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from escarmouche.core.dice.formula import fault_position
-from escarmouche.core.fight.table_rules import ExtraField
-from escarmouche.core.table.formulas import Scope
+from escarmouche.core.table.formulas import NO_LABELS, Fields, OwnLabels, Scope
 from escarmouche.core.table.spelling import Spelling
 from escarmouche.core.validation.models import folded
 from escarmouche.core.words.messages import Refusal, say
@@ -78,10 +77,12 @@ class FormulaField(QWidget):
     #: The GM has changed the text. `put` and `set_fields` do not emit it.
     edited = Signal()
 
-    def __init__(self, look: Look, scope: Scope, fields: tuple[ExtraField, ...]) -> None:
+    def __init__(
+        self, look: Look, scope: Scope, fields: Fields, own_labels: OwnLabels = NO_LABELS
+    ) -> None:
         super().__init__()
         self._look, self._scope = look, scope
-        self._spelling = Spelling(scope, fields, look.words)
+        self._spelling = Spelling(scope, fields, look.words, own_labels)
         self.line = _MarkedLine(look)
         self.message = Paragraph(look, "", "bad", SMALL)
         self._offered = QStringListModel(self)
@@ -117,9 +118,9 @@ class FormulaField(QWidget):
             return refusal
         return None
 
-    def set_fields(self, fields: tuple[ExtraField, ...]) -> None:
+    def set_fields(self, fields: Fields, own_labels: OwnLabels) -> None:
         stored = self.value()
-        self._spelling = Spelling(self._scope, fields, self._look.words)
+        self._spelling = Spelling(self._scope, fields, self._look.words, own_labels)
         self.put(stored)
 
     def show_fault(self) -> None:
@@ -152,7 +153,7 @@ class FormulaField(QWidget):
         if (start := before.rfind("@")) < 0:
             return start, []
         typed = folded(before[start + 1 :]) + (" " if before.endswith(" ") else "")
-        labels = list(dict.fromkeys(self._spelling.labels.values()))
+        labels = self._spelling.offered()
         begun = [label for label in labels if folded(label).startswith(typed)]
         if typed in map(folded, begun):
             return start, sorted(begun, key=len) if len(begun) > 1 else []

@@ -41,6 +41,7 @@ class SheetForm(QWidget):
     ) -> None:
         super().__init__()
         self._look, self._ruleset, self._fields = look, ruleset, fields
+        self._own_labels = ruleset.numbers.own_labels(options) if options else {}
         self._any_table = any_table
         self._given: Mapping[str, Any] = {}
         prefix, own = f"{ruleset.id}.sheet", ruleset.sheet.model_fields
@@ -160,7 +161,12 @@ class SheetForm(QWidget):
 
     def _add_ability(self) -> AbilityEditor:
         editor = AbilityEditor(
-            self._look, self._ruleset, self._fields, self.counters, self._any_table
+            self._look,
+            self._ruleset,
+            self._fields,
+            self.counters,
+            self._any_table,
+            self._own_labels,
         )
         editor.remove.clicked.connect(partial(self._remove_ability, editor))
         editor.add_condition.clicked.connect(self.reshaped)

@@ -36,10 +36,13 @@ class TitleDialog(FormDialog):
             self.column.addWidget(self.flag)
         self.title.setFocus()
 
-    def add_field(self, label: str, editor: QWidget) -> None:
+    def add_field(self, label: str, editor: QWidget) -> tuple[QWidget, QWidget]:
+        """Return the caption and the editor, for a caller that hides them together."""
         editor.setAccessibleName(label)
-        self.column.addWidget(Label(self.look, label, "muted", SMALL))
+        caption = Label(self.look, label, "muted", SMALL)
+        self.column.addWidget(caption)
         self.column.addWidget(editor)
+        return caption, editor
 
     def values(self) -> dict[str, Any]:
         if is_invisible(tidy(self.title.text())):

@@ -69,13 +69,25 @@ class GameActions(QObject):
         TitleDialog(look, heading, game.name, save, parent, label=label).open()
 
     def export(self, game: Game) -> None:
+        from escarmouche.core.library.game_file import has_private_notes
+        from escarmouche.gui.games.private_notes import PrivateNotesDialog
+
+        with self._context.notice.showing_refusals():
+            if not has_private_notes(game):
+                self._export(game, with_notes=True)
+                return
+            dialog = PrivateNotesDialog(self._context.look, self._context.parent)
+            dialog.accepted.connect(lambda: self._export(game, with_notes=dialog.keep.isChecked()))
+            dialog.open()
+
+    def _export(self, game: Game, *, with_notes: bool) -> None:
         from escarmouche.core.library.game_file import SUFFIX, export_game
 
         context, words = self._context, self._context.look.words
         with context.notice.showing_refusals():
             path = file_dialogs.to_save(context.parent, words, context.settings, game.name, SUFFIX)
             if path:
-                export_game(game, path)
+                export_game(game, path, with_notes=with_notes)
                 context.notice.tell(say("games.exported", path=str(path)), good=True)
 
     def import_game(self, path: Path | None = None) -> None:

@@ -32,6 +32,8 @@ class GameEditor(RulesEditor):
         #: The formula that the example is about, on each page.
         self._examples: dict[QWidget, Slot] = {}
         self._remarks: dict[Part, Paragraph] = {}
+        #: The parts whose remark was already due when the rules were put here. It is old news.
+        self._remarked: set[Part] = set()
         super().__init__(look, ruleset)
         self.list.setMaximumWidth(look.px(240))
         self.name.textEdited.connect(self._follow_formula)
@@ -42,7 +44,7 @@ class GameEditor(RulesEditor):
     @property
     def slot(self) -> Slot | None:
         slot = self._examples.get(self.page)
-        return slot if slot and self._is_used(slot) else None
+        return slot if slot and slot in self._used_parts() else None
 
     def put(self, options: BaseOptions) -> None:
         assert isinstance(options, NamedGameOptions)
@@ -50,6 +52,7 @@ class GameEditor(RulesEditor):
         self._identity["key"] = options.key or self._new_key
         self.name.put(options.name)
         self._suggested = dict(self._outline.suggested(options))
+        self._remarked = {part for part in self._remarks if self._outline.remark(options, part)}
         super().put(options)
 
     def values(self) -> dict[str, Any]:
@@ -93,8 +96,10 @@ class GameEditor(RulesEditor):
     def _form(self, part: Part) -> QWidget:
         return self.slots[part.name] if isinstance(part, Slot) else self.options.blocks[part]
 
-    def _is_used(self, part: Part) -> bool:
-        return self._outline.is_used(self._unchecked(), part)
+    def _used_parts(self) -> list[Part]:
+        """Reading the draft parses every formula, so it is done once for all the parts."""
+        options = self._unchecked()
+        return [part for part in self._remarks if self._outline.is_used(options, part)]
 
     def _unchecked(self) -> BaseOptions:
         return self._ruleset.options.model_construct(**self.values())
@@ -107,7 +112,8 @@ class GameEditor(RulesEditor):
 
     def _free_field(self, extra: ExtraField) -> None:
         """A hidden formula must not stand in the way: it loses its text with the field."""
-        hidden = [form for form in self.slots.values() if not self._is_used(form.slot)]
+        used = self._used_parts()
+        hidden = [form for form in self.slots.values() if form.slot not in used]
         self._require_unread([form for form in self.slots.values() if form not in hidden], extra)
         for form in hidden:
             if field_read(form.text, form.slot.scope.kind, [extra]):
@@ -119,8 +125,9 @@ class GameEditor(RulesEditor):
             with suppress(Refusal):
                 self._follow_suggestions()
                 self._show_remarks()
+            used = self._used_parts()
             for part in self._remarks:
-                self._form(part).setVisible(self._is_used(part))
+                self._form(part).setVisible(part in used)
         super()._follow_formula()
 
     def _follow_suggestions(self) -> None:
@@ -134,15 +141,19 @@ class GameEditor(RulesEditor):
     def _show_remarks(self) -> None:
         options = self._unchecked()
         for part, paragraph in self._remarks.items():
-            remark = self._outline.remark(options, part)
+            if (remark := self._outline.remark(options, part)) is None:
+                self._remarked.discard(part)
+            elif part in self._remarked:
+                remark = None
             paragraph.show_text(self._look.words.render(remark) if remark else "")
 
     def _rows(self) -> list[TextRow]:
         words = self._look.words
         fields = ", ".join(extra.title for extra in self.fields.named())
         rows = [TextRow(0, words("games.sheets"), fields or words("rules_page.none"))]
+        all_used = self._used_parts()
         for topic, parts in self._outline.topics.items():
-            used = [part for part in parts if self._is_used(part)]
+            used = [part for part in parts if part in all_used]
             forms = [self.slots[part.name] for part in used if isinstance(part, Slot)]
             texts = [form.field.line.text() or form.field.line.placeholderText() for form in forms]
             detail = " · ".join(texts) or self.options.blocks[str(used[0])].text

@@ -66,6 +66,7 @@ class RulesPage(Dialog):
             self._controller.fight.options if self._controller else self.sets.starting_options()
         )
         self._applied: dict[str, Any] = {}
+        self._written: BaseOptions | None = None
         #: Whether the GM has picked a set since he last applied, even one that changes nothing.
         self._has_picked = False
         self._show_in_force()
@@ -183,7 +184,6 @@ class RulesPage(Dialog):
         self._in_force = options
         if self.has_changes:
             self._applied = {}  # The draft is still to be applied.
-            self.browser.setHtml(written_rules(self.look, self.ruleset, options))
             self._refresh_example()
         else:
             self._show_in_force()
@@ -197,9 +197,15 @@ class RulesPage(Dialog):
 
     def _mark_applied(self) -> None:
         self._applied = self.editor.values()
-        self.browser.setHtml(written_rules(self.look, self.ruleset, self._in_force))
+        self._write_rules(self._in_force)
         self.discard.hide()
         self._refresh_example()
+
+    def _write_rules(self, options: BaseOptions) -> None:
+        # Writing them again would lose the reader's place at each step of the fight.
+        if options != self._written:
+            self._written = options
+            self.browser.setHtml(written_rules(self.look, self.ruleset, options))
 
     def _follow_edit(self) -> None:
         self.discard.hide()
@@ -209,12 +215,13 @@ class RulesPage(Dialog):
 
     def _refresh_example(self) -> None:
         self.example.setVisible(self.editor.page is not self.browser)
-        if self.editor.page is self.browser:
-            self.example.work.start(None)
-            return
         try:
             draft = self.editor.checked() if self.has_changes else self._in_force
         except Refusal:
             draft = None
+        if self.editor.page is self.browser:
+            self.example.work.start(None)
+            self._write_rules(draft or self._in_force)
+            return
         fight = self._controller.fight if self._controller else None
         self.example.present(fight, self.editor.slot, self._in_force, draft)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.fight.table_rules import BaseOptions
-from escarmouche.core.table.formulas import Fields, Slot
+from escarmouche.core.table.formulas import Fields, OwnLabels, Slot
 from escarmouche.core.table.spelling import Spelling
 from escarmouche.gui.forms.formula_field import FormulaField
 from escarmouche.gui.look.look import BASE, SMALL, Look
@@ -35,6 +35,7 @@ class SlotForm(QWidget):
         words, key = look.words, f"{slot.scope.numbers.game}.slot.{slot.name}"
         self._usual = ""
         self._fields: Fields = ()
+        self._own_labels: OwnLabels = {}
         self.origin = Label(look, "", size=SMALL)
         self.field = FormulaField(look, slot.scope, ())
         self.field.setAccessibleName(words.render(slot.title))
@@ -98,9 +99,10 @@ class SlotForm(QWidget):
     def follow(self, options: BaseOptions, fields: Fields) -> None:
         """Keep up with the extra fields, and with an option that changes the usual formula."""
         was_usual, usual = self.formula is None, self.slot.usual_text(options)
-        if fields != self._fields:
-            self._fields = fields
-            self.field.set_fields(fields)
+        own_labels = self.slot.scope.numbers.own_labels(options)
+        if (fields, own_labels) != (self._fields, self._own_labels):
+            self._fields, self._own_labels = fields, own_labels
+            self.field.set_fields(fields, own_labels)
         if usual != self._usual:
             self._usual = usual
             if was_usual:
@@ -117,7 +119,7 @@ class SlotForm(QWidget):
 
     def _refresh(self) -> None:
         words, formula = self._look.words, self.formula
-        spelling = Spelling(self.slot.scope, self._fields, words)
+        spelling = Spelling(self.slot.scope, self._fields, words, self._own_labels)
         self.origin.show_text(words(f"origin.{self.origin_name}"), ORIGIN_INKS[self.origin_name])
         self.origin.updateGeometry()
         self.field.line.setPlaceholderText(spelling.shown(self._usual))

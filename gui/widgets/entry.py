@@ -91,8 +91,7 @@ class EntryLine(QWidget):
 
 
 def crowd_example(look: Look, game: Game) -> str:
-    """A line that works with this game's starter sheets, or with none."""
+    """A line that works with this game's starter sheets."""
     is_first = game.template in ("", *game.ruleset.templates[:1])
     name = "crowd" if is_first else f"{game.template}_crowd"
-    key = f"{game.ruleset.id}.sample.{name}"
-    return look.words(key if key in look.words else "roster.improvised")
+    return look.words(f"{game.ruleset.id}.sample.{name}")

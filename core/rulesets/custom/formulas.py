@@ -1,14 +1,30 @@
 """The rules of a game of one's own. Their usual formulas are those of its template."""
 
-from escarmouche.core.table.formulas import Numbers, Scope, Slot, sheet_readers, status_readers
+from escarmouche.core.table.formulas import (
+    Numbers,
+    OwnLabels,
+    Scope,
+    Slot,
+    sheet_readers,
+    status_readers,
+)
+from escarmouche.core.words.messages import say
 
+from .options import Options
 from .templates import TEMPLATES
+
+
+def _own_labels(options: Options) -> OwnLabels:
+    name = options.hp_name
+    return {"hp": name, "max_hp": say("custom.number.max_of", name=name)} if name else {}
+
 
 NUMBERS = Numbers(
     "custom",
     {**sheet_readers("max_hp"), **status_readers("hp", "actions_left")},
     weapon=("bonus", "skill"),
     weapon_dice=("damage",),
+    own_labels=_own_labels,
 )
 
 

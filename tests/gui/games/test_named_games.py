@@ -1,13 +1,20 @@
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from escarmouche.core.library import games
-from escarmouche.core.library.game_file import import_game
+from escarmouche.core.library.game_file import import_game, read_game
+from escarmouche.core.library.library import Entry
 from escarmouche.core.rulesets import ruleset_named
+from escarmouche.core.scripts import script
 from escarmouche.core.scripts.samples import open_sample
 from escarmouche.core.words.catalogue import catalogue
+from escarmouche.gui.fight.add_line import AddLine
+from escarmouche.gui.forms.formula_field import FormulaField
+from escarmouche.gui.widgets.controls import Paragraph
+from escarmouche.gui.widgets.entry import crowd_example
 
 RULESET, EN = ruleset_named("custom"), catalogue("en")
 SAVED = Path(__file__).parents[2] / "saved" / "game-1.json"
@@ -166,3 +173,106 @@ def test_a_campaign_is_begun_in_a_named_game(launch):
     gm.click(gm.view.new_campaign).dialog.game.put(game.id)
     assert gm.enter("Tides").view.controller.campaign.game() == game
     assert gm.press("F8").dialog is not None
+
+
+def test_formulas_call_hit_points_by_the_games_own_name(launch):
+    gm = launch()
+    page = describe(gm)
+    gm.fill(page.editor.options.editors["hp_name"], "Grit")
+    assert page.editor.slots["out"].field.line.text() == "@Grit <= 0"
+    write(gm, "out", "@grit <= @max Grit / 4 or @HP = 1")
+    gm.click(page.apply_button)
+    assert saved().formulas["out"] == "@hp <= @max_hp / 4 or @hp = 1"
+    assert "@Grit <= @max Grit / 4 or @Grit = 1" in page.browser.toPlainText()
+
+
+def test_an_ability_reads_hit_points_by_the_games_own_name(in_ecume):
+    gm = in_ecume.target("Ysolde").press("Ctrl+I")
+    field = gm.dialog.sheet.findChildren(FormulaField)[0]
+    gm.fill(field.line, "1d6 + @Vigueur")
+    assert field.value() == "1d6 + @hp"
+
+
+def test_all_the_rules_are_those_being_typed(launch):
+    gm = launch()
+    page = describe(gm)
+    write(gm, "goal", "8")
+    page.editor.list.choose(5)
+    assert "Goal to hit: 8" in page.browser.toPlainText()
+    gm.click(page.apply_button)
+
+
+def test_the_loss_of_the_templates_criticals_is_told_only_when_it_happens(launch):
+    def is_told():
+        return any("no longer apply" in each.text() for each in gm.dialog.findChildren(Paragraph))
+
+    gm = launch()
+    page = describe(gm)
+    write(gm, "attack", "2d6")
+    assert is_told()
+    gm.click(page.apply_button).click(page.close_button)
+    gm.click(gm.view.named[0]).choose("Rules…")
+    assert not is_told()
+
+
+@pytest.mark.parametrize(("rule", "is_offered"), [("damage", True), ("goal", False)])
+def test_a_weapons_dice_are_suggested_only_for_a_roll(launch, rule, is_offered):
+    gm = launch()
+    line = describe(gm).editor.slots[rule].field.line
+    write(gm, rule, "@weapon.")
+    offered = line.names.model().stringList()
+    assert "weapon.bonus" in offered
+    assert ("weapon.damage" in offered) == is_offered
+    line.names.popup().hide()
+    gm.click(gm.dialog.close_button).click(gm.dialog.discard)
+
+
+@pytest.mark.parametrize("keeps", [False, True])
+def test_private_notes_are_exported_only_on_request(launch, save_as, tmp_path, keeps):
+    done = import_game(SAVED, EN)
+    spy = {"name": "Spy", "notes": "a traitor", "sheet": {"max_hp": 5}}
+    done.library.save([Entry("sheet", "Spy", (spy,))])
+    save_as(path := tmp_path / "game.json")
+    gm = launch()
+    dialog = gm.click(gm.view.named[0]).choose("Export to a file…").dialog
+    assert not path.exists() and not dialog.keep.isChecked()
+    dialog.keep.setChecked(keeps)
+    gm.click(dialog.confirm)
+    exported = next(entry for entry in read_game(path)[1] if entry.name == "Spy")
+    assert exported.members[0].get("notes", "") == ("a traitor" if keeps else "")
+
+
+def test_a_game_without_private_notes_is_exported_at_once(launch, save_as, tmp_path):
+    gm = launch()
+    gm.click(describe(gm).close_button)
+    save_as(path := tmp_path / "game.json")
+    gm.click(gm.view.named[0]).choose("Export to a file…")
+    assert read_game(path)[0].name == "Dunes"
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("template", RULESET.templates)
+def test_each_template_suggests_a_line_that_adds_its_starters(launch, tmp_path, template, language):
+    with closing(
+        open_sample(RULESET, EN, path := tmp_path / "a.escarmouche", {"template": template})
+    ):
+        pass
+    gm = launch(path)
+    look = SimpleNamespace(words=catalogue(language))
+    before = len(gm.view.controller.fight.combatants)
+    gm.click(gm.view.findChild(AddLine).field).enter(crowd_example(look, gm.view.controller.game))
+    assert len(gm.view.controller.fight.combatants) >= before + 8
+
+
+def test_a_campaign_begun_from_the_open_fight_asks_for_no_game_and_no_party(in_ecume):
+    dialog = in_ecume.press("Ctrl+K").enter("new campaign").dialog
+    assert not dialog.game.isVisible() and not dialog.party.isVisible()
+    dialog.origin.setCurrentIndex(dialog.origin.findData("party"))
+    assert dialog.game.isVisible() and dialog.party.isVisible()
+
+
+def test_a_scripts_template_fields_are_labelled():
+    options = {"template": "d20", "fields": [{"name": "initiative_bonus", "label": "Speed"}]}
+    given = script.Script.model_validate({"ruleset": "custom", "options": options, "steps": []})
+    with closing(script.begin(given, words=catalogue("fr"))) as session:
+        assert [each.title for each in session.fight.options.fields] == ["Speed", "Classe d’armure"]
