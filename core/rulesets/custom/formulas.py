@@ -21,7 +21,7 @@ def _own_labels(options: Options) -> OwnLabels:
 
 NUMBERS = Numbers(
     "custom",
-    {**sheet_readers("max_hp"), **status_readers("hp", "actions_left")},
+    {**status_readers("hp", "actions_left"), **sheet_readers("max_hp")},
     weapon=("bonus", "skill"),
     weapon_dice=("damage",),
     own_labels=_own_labels,
