@@ -1,11 +1,11 @@
 """A fight's steps: a tree, seen as the line from its root to the tip that redo follows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import chain, takewhile
 
-from escarmouche.core.fight.events import Began, Changed, Event, Noted
+from escarmouche.core.fight.events import Began, Changed, Event, Noted, Part
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.table import fold
 from escarmouche.core.table.ruleset import Ruleset
@@ -13,6 +13,13 @@ from escarmouche.core.words.messages import Message
 
 #: A state is kept every so many steps, which bounds both the work of an undo and the memory.
 CHECKPOINT_SPACING = 32
+
+#: Is called again and again during long work. It may pause that work, or raise to abandon it.
+Tick = Callable[[], None]
+
+
+def no_pause() -> None:
+    """The tick of work that is done in one go."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +64,9 @@ class History:
     `line[present]` is where play stands. The head is elsewhere only while the GM is looking.
     """
 
-    def __init__(self, ruleset: Ruleset, tree: dict[int, Step], head: int, tip: int) -> None:
+    def __init__(
+        self, ruleset: Ruleset, tree: dict[int, Step], head: int, tip: int, tick: Tick = no_pause
+    ) -> None:
         self.ruleset, self.tree = ruleset, tree
         self.line = line_to(tree, tip)
         began = self.line[0].events[0]
@@ -70,7 +79,7 @@ class History:
         self._checkpoints = [fold.first_state(ruleset, began)]
         # The states last visited, by step, which is where undo and redo mostly lead.
         self._recent: dict[int, AnyFight] = {}
-        self._settle([step.id for step in self.line].index(head))
+        self._settle([step.id for step in self.line].index(head), tick)
 
     def branch(self, tip: int) -> "History":
         """Switch to another branch: to where it was left, or else to its end."""
@@ -114,9 +123,9 @@ class History:
         steps = self.line if until is None else self.line[: until + 1]
         return {number: at for at, step in enumerate(steps) if (number := step.round_begun)}
 
-    def _settle(self, head: int) -> None:
+    def _settle(self, head: int, tick: Tick = no_pause) -> None:
         # A step that cannot be read shows now, not at a redo.
-        end = self.state_at(len(self.line) - 1)
+        end = self.state_at(len(self.line) - 1, tick)
         self.last_round = end.turn.round
         self.move(head, end if head == len(self.line) - 1 else self.state_at(head))
 
@@ -125,17 +134,20 @@ class History:
         """The steps in force."""
         return self.line[: self.head + 1]
 
-    def state_at(self, position: int) -> AnyFight:
+    def state_at(self, position: int, tick: Tick = no_pause) -> AnyFight:
         """The fight after `line[position]`. It may be shared, so it must not be changed."""
         if (known := self._recent.get(self.line[position].id)) is not None:
             return known
         nearest = min(position // CHECKPOINT_SPACING, len(self._checkpoints) - 1)
         fight = self._checkpoints[nearest].copy()
-        for index in range(nearest * CHECKPOINT_SPACING, position + 1):
-            if index == len(self._checkpoints) * CHECKPOINT_SPACING:
+        accepted: set[tuple[Part, str]] = set()
+        for start in range(nearest * CHECKPOINT_SPACING, position + 1, CHECKPOINT_SPACING):
+            tick()
+            if start == len(self._checkpoints) * CHECKPOINT_SPACING:
                 self._checkpoints.append(fight.copy())
-            for event in self.line[index].events:
-                fold.apply(self.ruleset, fight, event)
+            steps = self.line[start : min(start + CHECKPOINT_SPACING, position + 1)]
+            events = chain.from_iterable(step.events for step in steps)
+            fold.apply_all(self.ruleset, fight, events, accepted)
         return fight
 
     def round_end(self, position: int) -> AnyFight:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from escarmouche.core.fight.state import AnyFight
-from escarmouche.core.history.tree import History, Step
+from escarmouche.core.history.tree import History, Step, Tick, no_pause
 from escarmouche.core.play.engine import Done
 from escarmouche.core.rulesets import find_ruleset
 from escarmouche.core.storage.fight_file import (
@@ -30,15 +30,16 @@ from escarmouche.core.words.messages import Refusal, say
 
 #: Reasons for not reading a file that say nothing about what it holds.
 _PASSING_FAULTS = ("file.busy", "file.denied", "file.unreachable", "file.system")
+_MANY_STEPS = 500
 
 
 class Session:
     """A fight's history in memory, and the file that it is saved to."""
 
-    def __init__(self, file: FightFile, ruleset: Ruleset) -> None:
+    def __init__(self, file: FightFile, ruleset: Ruleset, tick: Tick = no_pause) -> None:
         self.file = file
         self.ruleset = ruleset
-        self.history = self._read()
+        self.history = self._read(tick)
 
     @classmethod
     def create(cls, ruleset: Ruleset, first: Done, path: Path | None = None) -> Self:
@@ -50,13 +51,13 @@ class Session:
         return cls.open(path, ruleset)
 
     @classmethod
-    def open(cls, path: Path, ruleset: Ruleset | None = None) -> Self:
+    def open(cls, path: Path, ruleset: Ruleset | None = None, tick: Tick = no_pause) -> Self:
         with ExitStack() as on_failure:
             file = on_failure.enter_context(closing(FightFile.open(path)))
             game = file.cover().ruleset
             if (ruleset := ruleset or find_ruleset(game)) is None:
                 raise Refusal(say("file.unknown_game", name=game), places=(str(path),))
-            session = cls(file, ruleset)
+            session = cls(file, ruleset, tick)
             on_failure.pop_all()
         return session
 
@@ -210,15 +211,20 @@ class Session:
         self.file.close()
         self.file = file
 
-    def _read(self) -> History:
+    def _read(self, tick: Tick = no_pause) -> History:
         # Reading makes many objects and no garbage: the collector would only slow it down.
         collecting = gc.isenabled()
         gc.disable()
         try:
-            steps = self.file.read_steps()
+            steps = self.file.read_steps(tick)
             with reading(self.file.path):
-                history = History(self.ruleset, steps, self.file.place.head, self.file.place.tip)
+                head, tip, _ = self.file.place
+                history = History(self.ruleset, steps, head, tip, tick)
                 history.require_sound()
+            if collecting and len(steps) > _MANY_STEPS:
+                # This puts them in the oldest generation at once, instead of after two visits.
+                gc.freeze()
+                gc.unfreeze()
         finally:
             if collecting:
                 gc.enable()

@@ -1,6 +1,9 @@
 """State from events. It needs a game's models, but none of its rules and no dice."""
 
-from escarmouche.core.fight.events import Began, Changed, Event, Joined, Left
+from collections.abc import Iterable
+from typing import Any
+
+from escarmouche.core.fight.events import Began, Changed, Event, Joined, Left, Part
 from escarmouche.core.fight.state import About, AnyFight, Combatant, Fight, Profile, Turn
 from escarmouche.core.table.ruleset import Ruleset
 
@@ -27,3 +30,32 @@ def apply(ruleset: Ruleset, fight: AnyFight, event: Event) -> None:
         fight.names_used |= {fight[event.who].name}
     elif isinstance(event, Left):
         fight.gone[event.who] = fight.combatants.pop(event.who)
+
+
+def apply_all(
+    ruleset: Ruleset, fight: AnyFight, events: Iterable[Event], accepted: set[tuple[Part, str]]
+) -> None:
+    """Bring `fight` past many events, with the result and the errors of `apply` on each.
+
+    Validation is most of the work, and most changes of a status or of the turn come again and
+    again. Those in `accepted`, which this fills, are merged and validated together. That is enough
+    because these two models check each field by itself.
+    """
+    waiting: dict[tuple[str | None, Part], dict[str, Any]] = {}
+
+    def apply_waiting() -> None:
+        for (who, part), values in waiting.items():
+            apply(ruleset, fight, Changed(who, part, values))
+        waiting.clear()
+
+    for event in events:
+        if isinstance(event, Changed) and event.part in ("status", "turn"):
+            place, change = (event.who, event.part), (event.part, repr(event.values))
+            waiting.setdefault(place, {}).update(event.values)
+            if change not in accepted:
+                apply(ruleset, fight, Changed(*place, waiting.pop(place)))
+                accepted.add(change)
+        elif isinstance(event, (Changed, Joined, Left)):
+            apply_waiting()
+            apply(ruleset, fight, event)
+    apply_waiting()

@@ -6,9 +6,9 @@ each action, and a frozen one takes three times as long to make.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 from typing_extensions import TypeAliasType
 
@@ -50,12 +50,25 @@ class Sum:
         return sum(term.value for term in self.terms)
 
 
+class _FirstThatFits:
+    """Has pydantic stop at the first member of a union that fits, which opens a fight sooner.
+
+    `Field(union_mode=...)` does the same, but would load pydantic with the launcher.
+    """
+
+    def __get_pydantic_core_schema__(self, union: Any, schema_of: Callable[[Any], Any]) -> Any:
+        return {**schema_of(union), "mode": "left_to_right"}
+
+
 #: Anything that can be shown. A `str` is a user's own text and a tuple is a list.
 if TYPE_CHECKING:
     Text: TypeAlias = "int | str | Who | Message | Sum | tuple[Text, ...]"
 else:
     # pydantic follows a recursive alias only when it has a name.
-    Text = TypeAliasType("Text", "int | str | Who | Message | Sum | tuple[Text, ...]")
+    # The commonest kinds come first, and `str` before `int`, which would accept "12".
+    Text = TypeAliasType(
+        "Text", "Annotated[Message | Who | str | int | Sum | tuple[Text, ...], _FirstThatFits()]"
+    )
 
 
 def say(key: str, /, **args: Text) -> Message:
