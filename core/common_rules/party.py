@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
@@ -22,7 +23,7 @@ class Handover:
     members: tuple[Member, ...]
     options: dict[str, Any]
 
-    @property
+    @cached_property
     def digest(self) -> str:
         by_name = sorted(self.members, key=lambda member: member["name"])
         return sha256(json.dumps([by_name, self.options], sort_keys=True).encode()).hexdigest()

@@ -1,6 +1,7 @@
 """Names of combatants: numbered copies, and a name typed with its one number."""
 
 import re
+from functools import lru_cache
 
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.validation.models import NAME_LIMIT, tidy
@@ -18,9 +19,16 @@ def split_number(text: str) -> tuple[str, int | None]:
 def next_name(fight: AnyFight, name: str) -> str:
     """Add a number that nobody in this fight has had, even one who left or was renamed."""
     stem = split_number(name)[0][: NAME_LIMIT - 11].rstrip()
-    namesakes = (split_number(used) for used in fight.names_used)
-    numbers = [number or 1 for other, number in namesakes if other.casefold() == stem.casefold()]
+    wanted = stem.casefold()
+    numbers = [number for other, number in map(_as_a_copy, fight.names_used) if other == wanted]
     return f"{stem} {max(numbers, default=0) + 1}"
+
+
+@lru_cache(maxsize=2048)
+def _as_a_copy(name: str) -> tuple[str, int]:
+    """Give a name's stem, without case, and its number. Each newcomer asks this of every name."""
+    stem, number = split_number(name)
+    return stem.casefold(), number or 1
 
 
 def free_name(fight: AnyFight, name: str) -> str:

@@ -175,7 +175,8 @@ class History:
 
     def extend(self, after: int, steps: Sequence[Step]) -> None:
         """Act from a position. What followed it stays in the tree, as a branch."""
-        fight = self.state_at(after).copy()
+        events = chain.from_iterable(step.events for step in steps)
+        fight = fold.copy_for(self.state_at(after), events)
         if after < len(self.line) - 1:
             self._leave()
         del self.line[after + 1 :]

@@ -7,7 +7,7 @@ from pathlib import Path
 from escarmouche.core.common_rules import party
 from escarmouche.core.common_rules.card import full_card
 from escarmouche.core.common_rules.party import Handover
-from escarmouche.core.history.tree import Tick, no_pause
+from escarmouche.core.history.tree import Tick
 from escarmouche.core.library.campaigns import Campaign
 from escarmouche.core.play.first_step import next_fight
 from escarmouche.core.table.ruleset import Ruleset
@@ -39,7 +39,7 @@ class Health:
     states: str
 
 
-def summary_of(campaign: Campaign, path: Path, tick: Tick = no_pause) -> FightSummary:
+def summary_of(campaign: Campaign, path: Path, tick: Tick | None = None) -> FightSummary:
     with closing(campaign.open_fight(path, tick)) as session:
         fight = session.fight
     everyone, living = fight.combatants.values(), party.living(campaign.ruleset, fight)

@@ -16,7 +16,7 @@ from typing import Any
 
 from escarmouche.core.common_rules import party
 from escarmouche.core.common_rules.party import Handover
-from escarmouche.core.history.tree import History, Tick, no_pause
+from escarmouche.core.history.tree import History, Tick
 from escarmouche.core.play.first_step import from_prepared, new_fight, next_fight
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.fight_file import SUFFIX, write_new
@@ -118,7 +118,7 @@ class Campaign:
             raise Refusal(say("campaign.no_fight"), places=(str(self.folder),))
         return fights[-1]
 
-    def open_fight(self, path: Path, tick: Tick = no_pause) -> Session:
+    def open_fight(self, path: Path, tick: Tick | None = None) -> Session:
         session = Session.open(path, tick=tick)
         if session.ruleset is not self.ruleset:
             session.close()

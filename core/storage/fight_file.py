@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.stored_command import write_command
-from escarmouche.core.history.tree import History, Step, Tick, no_pause
+from escarmouche.core.history.tree import History, Step
 from escarmouche.core.play.engine import Done
 from escarmouche.core.storage import step_format
 from escarmouche.core.storage.database import connect, sqlite_cause, too_long_for_sqlite
@@ -201,21 +201,12 @@ class FightFile:
             ruleset, title, number, ended = self._connection.execute(query).fetchone()
             return Cover(str(ruleset)[:80], str(title)[:80], int(number), bool(ended))
 
-    def read_steps(self, tick: Tick = no_pause) -> dict[int, Step]:
+    def read_rows(self) -> list[step_format.Row]:
         """Read every step of every branch, and set `place` and `marks`."""
         with reading(self.path), self._connection as connection:
             connection.execute("BEGIN")
             self.read_marks()
-            rows = connection.execute(SELECT_STEPS).fetchall()
-        # They are decoded after the transaction, so that a pause keeps nobody from writing.
-        steps = {}
-        with reading(self.path):
-            rows.reverse()
-            while rows:
-                tick()
-                step = step_format.step_of(rows.pop())
-                steps[step.id] = step
-        return steps
+            return connection.execute(SELECT_STEPS).fetchall()
 
     def read_marks(self) -> None:
         """Set `place` and `marks` from the file, without reading the steps themselves."""

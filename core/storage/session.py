@@ -2,8 +2,8 @@
 
 import gc
 import json
-from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -23,7 +23,7 @@ from escarmouche.core.storage.fight_file import (
     write_new,
 )
 from escarmouche.core.storage.folders import new_fight_path
-from escarmouche.core.storage.step_format import row_of
+from escarmouche.core.storage.step_format import row_of, steps_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import exists
 from escarmouche.core.words.messages import Refusal, say
@@ -36,7 +36,7 @@ _MANY_STEPS = 500
 class Session:
     """A fight's history in memory, and the file that it is saved to."""
 
-    def __init__(self, file: FightFile, ruleset: Ruleset, tick: Tick = no_pause) -> None:
+    def __init__(self, file: FightFile, ruleset: Ruleset, tick: Tick | None = None) -> None:
         self.file = file
         self.ruleset = ruleset
         self.history = self._read(tick)
@@ -51,7 +51,8 @@ class Session:
         return cls.open(path, ruleset)
 
     @classmethod
-    def open(cls, path: Path, ruleset: Ruleset | None = None, tick: Tick = no_pause) -> Self:
+    def open(cls, path: Path, ruleset: Ruleset | None = None, tick: Tick | None = None) -> Self:
+        """Read a fight. With a `tick`, which may pause the reading, it comes back closed."""
         with ExitStack() as on_failure:
             file = on_failure.enter_context(closing(FightFile.open(path)))
             game = file.cover().ruleset
@@ -211,21 +212,31 @@ class Session:
         self.file.close()
         self.file = file
 
-    def _read(self, tick: Tick = no_pause) -> History:
-        # Reading makes many objects and no garbage: the collector would only slow it down.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            steps = self.file.read_steps(tick)
-            with reading(self.file.path):
-                head, tip, _ = self.file.place
-                history = History(self.ruleset, steps, head, tip, tick)
-                history.require_sound()
-            if collecting and len(steps) > _MANY_STEPS:
-                # This puts them in the oldest generation at once, instead of after two visits.
-                gc.freeze()
-                gc.unfreeze()
-        finally:
-            if collecting:
-                gc.enable()
+    def _read(self, tick: Tick | None = None) -> History:
+        rows = self.file.read_rows()
+        if tick:
+            # Windows would not move or delete the file while a pause kept it open.
+            self.file.close()
+        head, tip, _ = self.file.place
+        with reading(self.file.path), _without_collecting(len(rows)):
+            steps = steps_of(rows, tick or no_pause)
+            history = History(self.ruleset, steps, head, tip, tick or no_pause)
+            history.require_sound()
         return history
+
+
+@contextmanager
+def _without_collecting(steps: int) -> Iterator[None]:
+    """Reading makes many objects and no garbage: the collector would only slow it down."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+        if steps > _MANY_STEPS:
+            # This puts them in the oldest generation at once, instead of after two visits.
+            gc.freeze()
+            gc.unfreeze()
+    finally:
+        gc.enable()

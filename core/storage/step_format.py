@@ -11,7 +11,7 @@ from pydantic import Field, TypeAdapter
 
 from escarmouche.core.dice.stored_notation import upgrade_stored
 from escarmouche.core.fight.events import Event
-from escarmouche.core.history.tree import Step
+from escarmouche.core.history.tree import Step, Tick
 from escarmouche.core.words.messages import Message
 
 FORMAT_VERSION = 2
@@ -61,6 +61,17 @@ def step_of(row: Row) -> Step:
         command, text = map(json.dumps, parts)
     body = _adapter().validate_json(text)
     return Step(number, parent, body.label, body.events, str(time), command)
+
+
+def steps_of(rows: list[Row], tick: Tick) -> dict[int, Step]:
+    """Decode the rows, by id. The list is emptied, so that the fight is not in memory twice."""
+    steps = {}
+    rows.reverse()
+    while rows:
+        tick()
+        step = step_of(rows.pop())
+        steps[step.id] = step
+    return steps
 
 
 @cache

@@ -1,6 +1,7 @@
 """State from events. It needs a game's models, but none of its rules and no dice."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from escarmouche.core.fight.events import Began, Changed, Event, Joined, Left, Part
@@ -30,6 +31,15 @@ def apply(ruleset: Ruleset, fight: AnyFight, event: Event) -> None:
         fight.names_used |= {fight[event.who].name}
     elif isinstance(event, Left):
         fight.gone[event.who] = fight.combatants.pop(event.who)
+
+
+def copy_for(fight: AnyFight, events: Iterable[Event]) -> AnyFight:
+    """Copy a fight to apply these events to it. Those whom they do not change are shared."""
+    combatants = dict(fight.combatants)
+    for who in {event.who for event in events if isinstance(event, Changed)}:
+        if who in combatants:
+            combatants[who] = replace(combatants[who])
+    return replace(fight, combatants=combatants, gone=dict(fight.gone))
 
 
 def apply_all(

@@ -8,10 +8,11 @@ from PySide6.QtCore import QTimer
 
 from escarmouche.core.common_rules import party
 from escarmouche.core.common_rules.actions import between_fights, roster
-from escarmouche.core.library.campaign_summary import FightSummary, summary_of
+from escarmouche.core.library.campaign_summary import FightSummary
 from escarmouche.core.library.campaigns import PREPARED, Campaign
 from escarmouche.core.words.messages import Message, Refusal, say
 from escarmouche.gui.campaign.actions import CampaignActions
+from escarmouche.gui.campaign.reader import FightReader
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.widgets.brush import Brush, Painted
@@ -57,6 +58,9 @@ class CampaignStrip(Painted):
         self._timer.timeout.connect(self._read_neighbours)
         self._timer.start()
         self._stamps: object = None
+        self._later: Path | None = None
+        self._reader = FightReader(self)
+        self._reader.finished.connect(self._take_neighbours)
 
     def look_again(self) -> None:
         """Follow what another window may have done to the fights before and after."""
@@ -72,7 +76,7 @@ class CampaignStrip(Painted):
         controller = self._controller
         inside = controller.campaign is not None
         self.link.setVisible(inside)
-        self.next.setVisible(inside and controller.fight.turn.ended and self._after is None)
+        self.next.setVisible(inside and controller.fight.turn.ended and self._later is None)
         news = self._news() if inside else (say("campaign.left_for_copy"), {})
         self.setVisible(news is not None)
         if news is None:
@@ -106,13 +110,21 @@ class CampaignStrip(Painted):
             stamps = [(each, _changed_at(each)) for each in (*before, *after)]
             if stamps == self._stamps:
                 return
-            self._stamps, self._before, self._after, self._fault = stamps, None, None, None
-            if after:
-                self._after = after[0], summary_of(campaign, after[0])
-            if before:
-                self._before = summary_of(campaign, before[0])
+            self._stamps, self._later = stamps, after[0] if after else None
+            self._reader.read(campaign, [*after, *before])
         except Refusal as refusal:
             self._fault = refusal
+        self.refresh()
+
+    def _take_neighbours(self) -> None:
+        self._before = self._after = self._fault = None
+        for path, fight in self._reader.found.items():
+            if isinstance(fight, Refusal):
+                self._fault = self._fault or fight
+            elif path == self._later:
+                self._after = path, fight
+            else:
+                self._before = fight
         self.refresh()
 
     def _news(self) -> News | None:

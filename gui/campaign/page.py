@@ -1,18 +1,20 @@
 """A campaign's page: its party as it stands, its fights in order, and those that are prepared."""
 
 from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from escarmouche.core.library.campaign_summary import FightSummary, health_of, summary_of
+from escarmouche.core.library.campaign_summary import FightSummary, health_of
 from escarmouche.core.library.campaigns import Campaign, is_listed
 from escarmouche.core.reports.blocks import moment_of
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.campaign.actions import CampaignActions
 from escarmouche.gui.campaign.party import PartyList
+from escarmouche.gui.campaign.reader import FightReader, Found
 from escarmouche.gui.look.look import SMALL, Look
 from escarmouche.gui.widgets.controls import (
     ENTER_KEYS,
@@ -28,6 +30,9 @@ from escarmouche.gui.widgets.controls import (
 )
 from escarmouche.gui.widgets.text_list import TextList, TextRow
 
+#: While fights are read, the lists are worded again this often, and not for each fight.
+_REFRESH_MS = 200
+
 
 class CampaignPage(QWidget):
     """The fights are read one at a time between the window's events, the latest first."""
@@ -37,7 +42,7 @@ class CampaignPage(QWidget):
         self._look, self._campaign, self._actions = look, campaign, actions
         self._words = words = look.words.for_game(campaign.ruleset.id)
         self._begun, self._waiting = campaign.fights(), campaign.prepared()
-        self._read: dict[Path, FightSummary | Refusal] = {}
+        self._read: Found = {}
         self.unread = [*self._begun[-1:], *self._waiting, *reversed(self._begun[:-1])]
         self.back = Button(look, words("command.home"), icon="left", kind="flat")
         self.name = Label(look, campaign.name, size=24, bold=True)
@@ -64,7 +69,11 @@ class CampaignPage(QWidget):
         self.fights.choose(len(self._begun) - 1)
         if not self._begun:
             self.warning.show_text(words("campaign.no_fight"))
-        QTimer.singleShot(0, self, self._read_next)
+        self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._refresh.timeout.connect(self._show)
+        self._reader = FightReader(self)
+        self._reader.progressed.connect(self._take_read)
+        self._reader.read(campaign, self.unread)
 
     def take_focus(self) -> None:
         self.fights.setFocus()
@@ -94,20 +103,25 @@ class CampaignPage(QWidget):
             label = self._words(key, title=title)
             add_entry(menu, label, partial(self._actions.take_out, path, title))
 
-    def _read_next(self) -> None:
-        if not self.unread:
+    def _take_read(self) -> None:
+        is_first, self._read = not self._read, self._reader.found
+        self.unread = list(dropwhile(self._read.__contains__, self.unread))
+        if is_first and self._begun:
+            self._show_party(self._read[self._begun[-1]])
+        if is_first or not self.unread:
+            self._show()
+        elif not self._refresh.isActive():
+            self._refresh.start()
+
+    def _show_party(self, latest: FightSummary | Refusal) -> None:
+        if isinstance(latest, Refusal):
             return
-        path = self.unread.pop(0)
+        self.party.hint = self._words("campaign.no_party")
         try:
-            self._read[path] = summary = summary_of(self._campaign, path)
-            if [path] == self._begun[-1:]:
-                self.party.hint = self._words("campaign.no_party")
-                self.party.present(health_of(self._campaign.ruleset, summary.leaves, self._words))
-                self.party.viewport().update()
+            self.party.present(health_of(self._campaign.ruleset, latest.leaves, self._words))
         except Refusal as refusal:
-            self._read[path] = refusal
-        self._show()
-        QTimer.singleShot(0, self, self._read_next)
+            self._read[self._begun[-1]] = refusal
+        self.party.viewport().update()
 
     def _show(self) -> None:
         words, rows, warnings = self._words, [], []

@@ -8,11 +8,12 @@ from PySide6.QtCore import QRect, QSize, QTimer
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from escarmouche.core.library.campaign_summary import Health, health_of, summary_of
-from escarmouche.core.library.campaigns import open_campaign
+from escarmouche.core.library.campaign_summary import Health, health_of
+from escarmouche.core.library.campaigns import Campaign, open_campaign
 from escarmouche.core.reports.blocks import moment_of
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.campaign.party import health_text, paint_vigour
+from escarmouche.gui.campaign.reader import FightReader
 from escarmouche.gui.look.look import BASE, SMALL, Look
 from escarmouche.gui.widgets.brush import WRAPPED, Brush, painting
 from escarmouche.gui.widgets.controls import Button, Label, MenuButton, add_entry, column, row
@@ -32,6 +33,7 @@ class CampaignTile(Button):
         self._folder = folder
         self.heading = self.moment = self.fault = ""
         self.party: list[Health] = []
+        self._reader = FightReader(self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def read(self) -> None:
@@ -40,7 +42,17 @@ class CampaignTile(Button):
             campaign = open_campaign(self._folder)
             self.present(campaign.name)
             self.heading = words(f"{campaign.ruleset.id}.name")
-            latest = summary_of(campaign, campaign.latest())
+            self._reader.finished.connect(partial(self._describe, campaign))
+            self._reader.read(campaign, [campaign.latest()])
+        except Refusal as refusal:
+            self._note_fault(refusal)
+        self._show()
+
+    def _describe(self, campaign: Campaign) -> None:
+        words, (latest,) = self.look.words, self._reader.found.values()
+        try:
+            if isinstance(latest, Refusal):
+                raise latest
             self.party = health_of(campaign.ruleset, latest.leaves, words)
             self.moment = words.for_game(campaign.ruleset.id)(
                 "campaign.latest",
@@ -49,8 +61,15 @@ class CampaignTile(Button):
                 moment=moment_of(latest.round, latest.ended),
             )
         except Refusal as refusal:
-            places = tuple(Path(each).name for each in refusal.places if isinstance(each, str))
-            self.fault = words.render(say("refused.at", places=places, reason=refusal.reason))
+            self._note_fault(refusal)
+        self._show()
+
+    def _note_fault(self, refusal: Refusal) -> None:
+        places = tuple(Path(each).name for each in refusal.places if isinstance(each, str))
+        self.fault = self.look.words.render(say("refused.at", places=places, reason=refusal.reason))
+
+    def _show(self) -> None:
+        words = self.look.words
         party = (words("change.value", field=h.name, value=health_text(h)) for h in self.party)
         lines = [self.label, self.fault or self.moment, *party]
         self.setAccessibleName(", ".join(lines))

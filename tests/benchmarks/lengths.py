@@ -35,10 +35,15 @@ print(time.perf_counter() - start, peak())
 """
 WORK = {
     "Playing": "lengths.long_fight(path, steps)",
-    "Opening": "Session.open(path)",
+    "Opening": "session = Session.open(path)",
+    "Showing the window on": "lengths.window(path)",
     "Opening and exporting to PDF": "history = Session.open(path).history\n"
     "export_fight([history], lengths.EN, path.with_suffix('.pdf'))",
 }
+FLOOR = "rows = lengths.decoded_rows(path)"
+LENGTHS = 1000, 10_000
+#: Each figure is the best of so many runs. The long ones get fewer.
+TRIES = {"Playing": 2, "Opening": 5}
 
 
 def long_fight(path, steps):
@@ -65,34 +70,38 @@ def long_fight(path, steps):
 
 def alone(work, path, steps):
     command = [sys.executable, "-c", MEASURED.format(work=work), str(path), str(steps)]
-    return map(
-        float, subprocess.check_output(command, cwd=sys.path[0], stderr=subprocess.DEVNULL).split()
+    printed = subprocess.check_output(command, cwd=sys.path[0], stderr=subprocess.DEVNULL)
+    return tuple(map(float, printed.split()))
+
+
+def decoded_rows(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return [json.loads(body) for (body,) in connection.execute("SELECT body FROM steps")]
+
+
+def growth(name, short, long):
+    return (
+        f"{name} 10,000 steps",
+        f"{long[0]:.2f} s, {long[1]:.0f} MB",
+        f"1,000 steps, {short[0]:.2f} s, {short[1]:.0f} MB",
+        f"{long[0] / short[0]:.1f} ×, {long[1] / short[1]:.1f} ×",
     )
 
 
 def measure(folder):
     for name, work in WORK.items():
-        (short, little), (long, much) = (alone(work, folder / str(n), n) for n in (1000, 10_000))
-        beside = f"1,000 steps, {short:.2f} s, {little:.0f} MB"
-        yield (
-            f"{name} 10,000 steps",
-            f"{long:.2f} s, {much:.0f} MB",
-            beside,
-            f"{long / short:.1f} ×, {much / little:.1f} ×",
-        )
+        runs = {steps: [] for steps in LENGTHS}
+        for _ in range(TRIES.get(name, 1)):
+            for steps in LENGTHS:
+                if name == "Playing":
+                    (folder / str(steps)).unlink(missing_ok=True)
+                runs[steps].append(alone(work, folder / str(steps), steps))
+        short, long = map(min, runs.values())
+        yield growth(name, short, long)
         if name == "Opening":
-            start = time.perf_counter()
-            with closing(sqlite3.connect(folder / "10000")) as connection:
-                rows = [
-                    json.loads(body) for (body,) in connection.execute("SELECT body FROM steps")
-                ]
-            floor = time.perf_counter() - start
-            yield (
-                "The same",
-                f"{long:.2f} s",
-                f"reading and decoding {len(rows) - 1:,} rows, {floor:.2f} s",
-                f"{long / floor:.1f} ×",
-            )
+            floor, _ = min(alone(FLOOR, folder / "10000", 0) for _ in range(TRIES[name]))
+            beside = f"reading and decoding 10,000 rows, {floor:.2f} s"
+            yield "The same", f"{long[0]:.2f} s", beside, f"{long[0] / floor:.1f} ×"
     times = []
     for steps in (100, 20_000):
         long_fight(folder / f"keys-{steps}", steps)

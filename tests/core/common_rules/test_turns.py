@@ -144,7 +144,7 @@ def test_undoing_rounds_goes_back_to_each_beginning_and_no_further(fight):
 def test_acting_after_undo_keeps_the_abandoned_steps_in_the_file(fight):
     fight("note", text="first")("undo")("note", text="second")
     assert fight.log[-2:] == ["Round 1", "second"]
-    assert len(fight.session.file.read_steps()) == 4
+    assert len(fight.session.file.read_rows()) == 4
 
 
 def test_an_ended_fight_takes_no_more_turns_until_resumed(fight):
