@@ -1,31 +1,30 @@
 """Stands between the widgets and the core. Mouse, keys and menus all send commands through it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
+from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Proposal
 from escarmouche.core.fight.questions import Answer, Key, Question, asked_of
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.amend import Amendment
 from escarmouche.core.history.replay import Replay
-from escarmouche.core.history.tree import History
 from escarmouche.core.library.campaigns import Campaign, campaign_of
 from escarmouche.core.play.draft import Draft, SavedDraft, at_the_table
 from escarmouche.core.play.engine import Asked, Done
-from escarmouche.core.storage.fight_file import ChangedElsewhere, Missing, Replaced, SaveFailed
+from escarmouche.core.play.open_drafts import OpenDrafts
+from escarmouche.core.storage.fight_file import ChangedElsewhere
 from escarmouche.core.storage.session import Session
 from escarmouche.core.validation.models import new_input
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, Text, say
-
-#: An amendment with more steps than this is saved by another thread, while the window goes on.
-MOST_STEPS_SAVED_AT_ONCE = 500
+from escarmouche.gui.saver import Change, Saver
 
 
 class Controller(QObject):
@@ -41,7 +40,8 @@ class Controller(QObject):
     undid_after_amendment = Signal()
     #: A player has asked for an action from his phone, or the GM has set it aside.
     proposed = Signal()
-    _written_apart = Signal(object)
+    #: `on_phones` has changed.
+    phones_changed = Signal()
     #: Another file has taken the place of the fight's, at this path. Play goes on in a copy.
     replaced = Signal(Path)
 
@@ -54,29 +54,37 @@ class Controller(QObject):
         self.selection: tuple[str, ...] = ()
         #: Whose wounds are shown.
         self.inspected: str | None = None
-        #: What the newest draft waits for.
-        self.asked: Asked | None = None
         #: The command that the last change of the fight carried out; None after undo or redo.
         self.last_done: Command | None = None
-        #: Why the last attempt to save failed, if it did.
-        self.failure: Refusal | None = None
         #: The characters whose players have a phone connected.
         self.on_phones: frozenset[str] = frozenset()
         #: What the player whose turn it is has asked to do, until it is played.
         self.proposal: Proposal | None = None
-        # A correction made under an open draft may ask its own question, hence a stack.
-        self._drafts: list[Draft] = []
-        # Repeats the save that failed, once the fight has been moved to a copy.
-        self._retry_save: Callable[[], object] | None = None
-        #: Whether another thread is saving an amendment. `changed` is emitted when it has ended.
-        self.saving = False
+        #: Whether the change being signalled comes from a phone. It must not disturb the GM.
+        self.by_phone = False
+        #: The last command that a player has played from his phone.
+        self.sent_by_phone: Command | None = None
+        self.drafts = OpenDrafts(self.ruleset)
         # The last step of the latest amendment, until the GM undoes something.
         self._amended_tip: int | None = None
         #: Why the campaign that holds this fight could not be read, if it could not.
         self.campaign_fault: Refusal | None = None
         self._campaign: Campaign | None = None
         self._campaign_read_for: Path | None = None
-        self._written_apart.connect(self._finish_saving, Qt.ConnectionType.QueuedConnection)
+        self._saver = Saver(session, self)
+        self._saver.failed.connect(self.save_failed)
+        self._saver.replaced.connect(self.replaced)
+        self._saver.outdated.connect(self._forget_drafts)
+
+    @property
+    def failure(self) -> Refusal | None:
+        """Why the last attempt to save failed, if it did."""
+        return self._saver.failure
+
+    @property
+    def saving(self) -> bool:
+        """Whether another thread is saving an amendment. `changed` is emitted when it has ended."""
+        return self._saver.busy
 
     @property
     def fight(self) -> AnyFight:
@@ -96,7 +104,11 @@ class Controller(QObject):
 
     @property
     def draft(self) -> Draft | None:
-        return self._drafts[-1] if self._drafts else None
+        return self.drafts.newest
+
+    @property
+    def asked(self) -> Asked | None:
+        return self.drafts.asked
 
     def render(self, words: Catalogue, text: Text) -> str:
         """Put a text into words, with the names that the combatants have now."""
@@ -104,14 +116,24 @@ class Controller(QObject):
 
     def attempt(self, command: Command, answers: Mapping[Key, Answer] | None = None) -> None:
         """Play a command, or open its question. Raise a refusal for the caller to show."""
+        ends_phase = command.do == flow.press_next.name and not self.session.history.looking
+        if ends_phase and self.drafts.of_players:
+            # What players have begun would be lost, so the GM is asked for their dice first.
+            self.drafts.take_over()
+            self._run_drafts()
+            return
         draft = Draft(command, self.random)
         draft.answer(answers or {})
         with new_input(self._is_stored):
             result = draft.run(self.ruleset, self.fight)
         if isinstance(result, Refusal):
             raise result
-        if isinstance(result, Asked):
-            self._drafts.append(draft)
+        if self.by_phone:
+            self.sent_by_phone = command
+        if isinstance(result, Asked) and self.by_phone:
+            self.drafts.add_players(draft, self.fight)
+        elif isinstance(result, Asked):
+            self.drafts.stack.append(draft)
         else:
             self._save(result, command)
         self._run_drafts()
@@ -125,22 +147,22 @@ class Controller(QObject):
 
     def answer(self, answers: Mapping[Key, Answer], *, automatic: bool = False) -> None:
         """Answer the open questions. With `automatic`, the app answers all later ones."""
-        self._drafts[-1].automatic = automatic
-        self._drafts[-1].answer(answers)
+        self.drafts.stack[-1].automatic = automatic
+        self.drafts.stack[-1].answer(answers)
         self._run_drafts()
 
     def waiting(self) -> list[tuple[Draft, Asked]]:
-        """List every action under way with its questions, including those under the newest."""
-        results = [(draft, draft.run(self.ruleset, self.fight)) for draft in self._drafts[:-1]]
-        if self.draft and self.asked:
-            results.append((self.draft, self.asked))
-        return [(draft, result) for draft, result in results if isinstance(result, Asked)]
+        """List every action under way at the present, with its questions."""
+        return [] if self.session.history.looking else self.drafts.waiting(self.fight)
 
     def answer_draft(self, draft: Draft, answers: Mapping[Key, Answer]) -> None:
-        """Answer one of the actions under way, which becomes the newest."""
-        self._drafts.remove(draft)
-        self._drafts.append(draft)
-        self.answer(answers)
+        """Answer any action under way. The one that the bar shows stays there."""
+        draft.answer(answers)
+        result = None if draft is self.draft else draft.run(self.ruleset, self.fight)
+        if isinstance(result, Done):
+            self.drafts.remove(draft)
+            self._save(result, draft.command)
+        self._run_drafts()
 
     def is_for_a_phone(self, question: Question) -> bool:
         """Say whether a player's phone would be asked this. None is, while the past is shown."""
@@ -151,12 +173,27 @@ class Controller(QObject):
         self.proposal = proposal
         self.proposed.emit()
 
+    def set_on_phones(self, characters: frozenset[str]) -> None:
+        if characters != self.on_phones:
+            self.on_phones = characters
+            with self.for_a_phone():
+                self.phones_changed.emit()
+
+    @contextmanager
+    def for_a_phone(self) -> Iterator[None]:
+        """Mark what is done in the block as a player's doing."""
+        before, self.by_phone = self.by_phone, True
+        try:
+            yield
+        finally:
+            self.by_phone = before
+
     def drop_draft(self) -> None:
-        del self._drafts[-1:]
+        del self.drafts.stack[-1:]
         self._run_drafts()
 
     def saved_drafts(self) -> tuple[SavedDraft, ...]:
-        return tuple(draft.saved() for draft in self._drafts)
+        return tuple(draft.saved() for draft in self.drafts.stack)
 
     def resume(self, position: int, saved: Sequence[SavedDraft]) -> bool:
         """Reopen drafts at a position, and say whether they still wait for an answer.
@@ -171,14 +208,14 @@ class Controller(QObject):
         if drafts and not isinstance(drafts[-1].run(self.ruleset, fight), Asked):
             return False
         history.look_at(position)
-        self._drafts = drafts
+        self.drafts.stack = drafts
         self._run_drafts()
         return True
 
     @property
     def has_unsaved_action(self) -> bool:
         """Whether an action waits to be saved again, in a copy."""
-        return self._retry_save is not None
+        return self._saver.retry is not None
 
     def can_move(self, move: str) -> bool:
         if self.draft:
@@ -191,7 +228,7 @@ class Controller(QObject):
             return
         if self.draft and move == "undo":
             if not self.draft.take_back():
-                self._drafts.pop()
+                self.drafts.stack.pop()
             self._run_drafts()
         else:
             history = self.session.history
@@ -212,8 +249,7 @@ class Controller(QObject):
 
     def look_at(self, position: int) -> None:
         """Show another moment. Nothing is saved unless the GM acts from there."""
-        self._drafts.clear()
-        self.last_done = None
+        self._forget_drafts()
         self.session.history.look_at(position)
         self._run_drafts()
 
@@ -225,26 +261,10 @@ class Controller(QObject):
         if amendment.history is not self.session.history:
             self.save_failed.emit(ChangedElsewhere(say("file.changed_elsewhere")))
             return
-        after = amendment.position - 1
-        if len(replay.done) <= MOST_STEPS_SAVED_AT_ONCE or self.session.file.path is None:
-            self._save_amendment(replay, lambda: self.session.commit(replay.done, after))
-            return
-        self.saving = True
-        worker = ThreadPoolExecutor(1)
-        written = worker.submit(self.session.write_apart, replay.done, after)
-        written.add_done_callback(lambda _: self._written_apart.emit((written, replay, after)))
-        worker.shutdown(wait=False)
+        then = partial(self._save_amendment, replay)
+        self._saver.prepare(replay.done, amendment.position - 1, then)
 
-    def _finish_saving(self, work: tuple[Future[History], Replay, int]) -> None:
-        written, replay, after = work
-        self.saving = False
-        if written.exception() is None:
-            self._save_amendment(replay, lambda: self.session.adopt(written.result()))
-        else:
-            # The usual way of saving knows what to do about each kind of failure.
-            self._save_amendment(replay, lambda: self.session.commit(replay.done, after))
-
-    def _save_amendment(self, replay: Replay, save: Callable[[], object]) -> None:
+    def _save_amendment(self, replay: Replay, save: Change) -> None:
         if self._change_history(save):
             self._amended_tip = self.session.history.line[-1].id
             self.amended.emit(len(replay.skipped))
@@ -254,38 +274,11 @@ class Controller(QObject):
         if self.saving:
             return False
         history, failure = self.session.history, self.failure
-        try:
-            self._write(self.session.catch_up)
-        except SaveFailed as new_failure:
-            self._report(new_failure)
-        else:
-            if self.session.history is not history:
-                self._drafts.clear()
-                self.last_done = self._retry_save = self.failure = None
-            elif isinstance(failure, Missing) and not self._retry_save:
-                self.failure = None  # The file is back.
+        self._saver.catch_up()
         moved_on = self.session.history is not history
         if moved_on or self.failure is not failure:
             self._run_drafts()
         return moved_on
-
-    def _write(self, change: Callable[[], object]) -> None:
-        """Save a change: in the fight's file, or in a copy if another file has taken its place."""
-        try:
-            change()
-        except Replaced as failure:
-            self._leave_replaced_file(failure)
-            change()
-
-    def _leave_replaced_file(self, failure: Replaced) -> None:
-        """Go on in a copy in the fights folder. Raise `failure` if none can be written there."""
-        path = self.session.file.path
-        try:
-            self.session.continue_in(self.session.copy_path())
-        except Refusal:
-            raise failure from None
-        self.failure = None
-        self.replaced.emit(path)
 
     def _is_stored(self, name: str) -> bool:
         # Imported here, because the library is not needed to launch.
@@ -293,18 +286,15 @@ class Controller(QObject):
 
         return self.session.holds_text(name) or library_holds_text(name)
 
-    def _change_history(self, change: Callable[[], object]) -> bool:
-        self._drafts.clear()
-        self.last_done = self._retry_save = self.proposal = None
+    def _forget_drafts(self) -> None:
+        self.drafts.stack.clear()
+        self.last_done = None
+
+    def _change_history(self, change: Change) -> bool:
+        self._forget_drafts()
+        self.proposal = None
         try:
-            self._write(change)
-        except Refusal as failure:
-            self._retry_save = partial(self._change_history, change)
-            self._report(failure)
-            return False
-        else:
-            self.failure = None
-            return True
+            return self._saver.save(change, partial(self._change_history, change), Refusal)
         finally:
             self._run_drafts()
 
@@ -318,25 +308,24 @@ class Controller(QObject):
 
     def continue_in(self, path: Path) -> None:
         """Go on in a copy, with the action whose saving failed if there is one."""
-        self.session.continue_in(path)
-        self.failure = None
-        if self._retry_save:
-            self._retry_save()
+        self._saver.continue_in(path)
         self._run_drafts()
 
     def _run_drafts(self) -> None:
         """Run the open drafts against the fight as it now is, then tell the widgets."""
-        self.asked = None
+        self.drafts.asked = None
         refused = []
-        while self._drafts and self.asked is None:
-            result = self._drafts[-1].run(self.ruleset, self.fight)
+        while self.drafts.stack and self.asked is None:
+            result = self.drafts.stack[-1].run(self.ruleset, self.fight)
             if isinstance(result, Asked):
-                self.asked = result
+                self.drafts.asked = result
             elif isinstance(result, Refusal):
-                refused.append((result, self._drafts.pop().command))
+                refused.append((result, self.drafts.stack.pop().command))
             else:
-                self._save(result, self._drafts.pop().command)
-        if self.proposal and self.proposal.actor != self.session.history.played.fight.turn.active:
+                self._save(result, self.drafts.stack.pop().command)
+        played = self.session.history.played.fight
+        self.drafts.drop_outdated(played)
+        if self.proposal and self.proposal.actor != played.turn.active:
             self.proposal = None
         present = self.fight.combatants
         self.selection = tuple(who for who in self.selection if who in present)
@@ -346,28 +335,13 @@ class Controller(QObject):
             self.refused.emit(refusal, command)
 
     def _save(self, done: Done, command: Command, after: int | None = None) -> None:
-        self._retry_save = None
         if not done.events:
+            self._saver.retry = None
             return
         after = self.session.history.head if after is None else after
-        try:
-            self._write(lambda: self.session.commit([done], after))
-        except SaveFailed as failure:
-            self._retry_save = partial(self._save, done, command, after)
-            self._report(failure)
-        else:
-            self.last_done, self.failure = command, None
+        commit = partial(self.session.commit, [done], after)
+        if self._saver.save(commit, partial(self._save, done, command, after)):
+            self.last_done = command
             his_own = self.proposal and command.args.get("actor") == self.proposal.actor
             if his_own and command.do in self.ruleset.actions:
                 self.proposal = None
-
-    def _report(self, failure: Refusal) -> None:
-        self.failure = None if isinstance(failure, ChangedElsewhere) else failure
-        if not self.failure:
-            self._drafts.clear()
-            self.last_done = self._retry_save = None
-            try:
-                self.session.catch_up()
-            except Refusal as worse:
-                self.failure = failure = worse
-        self.save_failed.emit(failure)
