@@ -11,7 +11,16 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("launch", "actions", "lengths", "forecasts", "rosters", "phones")
+BENCHMARKS = (
+    "launch",
+    "actions",
+    "lengths",
+    "crowds",
+    "campaigns",
+    "forecasts",
+    "rosters",
+    "phones",
+)
 
 if __name__ == "__main__":
     sys.path.insert(0, str(Path(__file__).parents[1]))

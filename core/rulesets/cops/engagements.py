@@ -215,6 +215,8 @@ def fighters(fight: Scene, engagement: Engagement) -> tuple[str, ...]:
 
 
 def _without(engagement: Engagement, leavers: Sequence[str]) -> Engagement | None:
+    if not leavers:
+        return engagement
     if engagement.defender in leavers:
         return None
     assailants = tuple(who for who in engagement.assailants if who not in leavers)
