@@ -15,10 +15,9 @@ from escarmouche.core.history.tree import Step, Tick
 from escarmouche.core.words.messages import Message
 
 FORMAT_VERSION = 2
-Upgrade = Callable[[dict[str, Any], dict[str, Any]], None]
 #: For each older version, what changes a row's command and body, as JSON, into the next version's.
 #: None means that the next version only adds fields that have defaults.
-UPGRADES: dict[int, Upgrade | None] = {1: upgrade_stored}
+UPGRADES: dict[int, Callable[[dict[str, Any], dict[str, Any]], None] | None] = {1: upgrade_stored}
 
 #: id, parent, time, version, checksum, command, body.
 Row = tuple[int, int | None, str, int, int, str, str]
@@ -54,9 +53,10 @@ def step_of(row: Row) -> Step:
     number, parent, time, version, checksum, command, text = row
     if checksum != _checksum(command, text) or not isinstance(parent, int | None):
         raise ValueError(f"step {number} is not as it was written")
-    if upgrades := _upgrades_from(version):
+    upgrades = [UPGRADES[each] for each in range(version, FORMAT_VERSION)]
+    if any(upgrades):
         parts = json.loads(command), json.loads(text)
-        for upgrade in upgrades:
+        for upgrade in filter(None, upgrades):
             upgrade(*parts)
         command, text = map(json.dumps, parts)
     body = _adapter().validate_json(text)
@@ -72,11 +72,6 @@ def steps_of(rows: list[Row], tick: Tick) -> dict[int, Step]:
         step = step_of(rows.pop())
         steps[step.id] = step
     return steps
-
-
-@cache
-def _upgrades_from(version: int) -> list[Upgrade]:
-    return list(filter(None, (UPGRADES[each] for each in range(version, FORMAT_VERSION))))
 
 
 def _checksum(command: str, body: str) -> int:

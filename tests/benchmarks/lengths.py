@@ -89,16 +89,18 @@ def growth(name, short, long):
 
 def measure(folder):
     for name, work in WORK.items():
-        runs = {steps: [] for steps in LENGTHS}
+        runs, floors = {steps: [] for steps in LENGTHS}, []
         for _ in range(TRIES.get(name, 1)):
             for steps in LENGTHS:
                 if name == "Playing":
                     (folder / str(steps)).unlink(missing_ok=True)
                 runs[steps].append(alone(work, folder / str(steps), steps))
+            if name == "Opening":
+                floors.append(alone(FLOOR, folder / "10000", 10_000))
         short, long = map(min, runs.values())
         yield growth(name, short, long)
-        if name == "Opening":
-            floor, _ = min(alone(FLOOR, folder / "10000", 0) for _ in range(TRIES[name]))
+        if floors:
+            floor, _ = min(floors)
             beside = f"reading and decoding 10,000 rows, {floor:.2f} s"
             yield "The same", f"{long[0]:.2f} s", beside, f"{long[0] / floor:.1f} ×"
     times = []

@@ -264,3 +264,28 @@ def test_a_campaign_that_cannot_be_moved_stays_and_says_why(gm, campaign, qtbot,
     (home / "removed").write_text("in the way")
     gm.click(page(gm, qtbot).remove).press("Return")
     assert campaign_folders() == [campaign.folder] and str(home / "removed") in gm.notice
+
+
+def test_the_gm_acts_and_leaves_while_a_neighbour_is_being_read(
+    launch, campaign, qtbot, monkeypatch
+):
+    campaign.begin_next("Docks").close()
+    reading = []
+
+    def endless(campaign, path, tick):
+        reading.append(path)
+        try:
+            while True:
+                tick()
+        finally:
+            reading.clear()
+
+    monkeypatch.setattr("escarmouche.gui.campaign.reader.summary_of", endless)
+    gm = launch(campaign.latest())
+    qtbot.waitUntil(lambda: reading == campaign.fights()[:1])
+    assert gm.press("F8").dialog is not None
+    gm.press("Escape", "Ctrl+W")
+    qtbot.waitUntil(lambda: reading == [campaign.latest()])
+    gm.window.documents.open_path(campaign.prepare("Later").file.path)
+    gm.settle()
+    assert reading == []
