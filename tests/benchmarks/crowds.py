@@ -18,7 +18,7 @@ from escarmouche.gui.export.exporting import export_fight
 from support.scripted import EN
 
 SIZES = 20, 200
-TRIES = 2
+TRIES = 3
 
 
 def recruits(sample, size):
