@@ -19,6 +19,7 @@ from escarmouche.core.forecasts.workers import Simulation, Workers
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.scripts.script import state_line
 from escarmouche.core.storage.folders import HOME_VARIABLE
+from escarmouche.core.table.game import Game
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import file_refusal
 from escarmouche.core.words.catalogue import LANGUAGES, Catalogue
@@ -95,14 +96,14 @@ def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> C
         write(path, [("name", RULESETS[0].main_field), (f"Zéphyr {suffix}", "9")])
         window.library.import_roster(path)
         window.findChildren(QDialog)[-1].accept()
-        yield path.name, window.libraries.library(session.ruleset).search(f"zephyr {suffix}")
+        yield path.name, window.libraries.library(Game(session.ruleset)).search(f"zephyr {suffix}")
     with closing(Workers(2)) as workers:
         simulation = Simulation(workers, session.ruleset.id, [session.fight], 50, 1)
         yield "simulation", simulation.collect(_PATIENCE) and simulation.results[0].wins.total()
 
 
 def _play(window: MainWindow, game: Ruleset) -> Checks:
-    window.documents.open_sample(game)
+    window.documents.open_sample(Game(game))
     view, commands = window.view, window.menus.actions
     assert isinstance(view, FightView)
     controller = view.controller

@@ -41,7 +41,7 @@ class CampaignTile(Button):
         try:
             campaign = open_campaign(self._folder)
             self.present(campaign.name)
-            self.heading = words(f"{campaign.ruleset.id}.name")
+            self.heading = words.render(campaign.game_title)
             self._reader.finished.connect(partial(self._describe, campaign))
             self._reader.read(campaign, [campaign.latest()])
         except Refusal as refusal:
