@@ -2,13 +2,13 @@
 
 import gc
 import json
-from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from escarmouche.core.fight.state import AnyFight
-from escarmouche.core.history.tree import History, Step
+from escarmouche.core.history.tree import History, Step, Tick, no_pause
 from escarmouche.core.play.engine import Done
 from escarmouche.core.rulesets import find_ruleset
 from escarmouche.core.storage.fight_file import (
@@ -23,22 +23,23 @@ from escarmouche.core.storage.fight_file import (
     write_new,
 )
 from escarmouche.core.storage.folders import new_fight_path
-from escarmouche.core.storage.step_format import row_of
+from escarmouche.core.storage.step_format import row_of, steps_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.disk import exists
 from escarmouche.core.words.messages import Refusal, say
 
 #: Reasons for not reading a file that say nothing about what it holds.
 _PASSING_FAULTS = ("file.busy", "file.denied", "file.unreachable", "file.system")
+_MANY_STEPS = 500
 
 
 class Session:
     """A fight's history in memory, and the file that it is saved to."""
 
-    def __init__(self, file: FightFile, ruleset: Ruleset) -> None:
+    def __init__(self, file: FightFile, ruleset: Ruleset, tick: Tick | None = None) -> None:
         self.file = file
         self.ruleset = ruleset
-        self.history = self._read()
+        self.history = self._read(tick)
 
     @classmethod
     def create(cls, ruleset: Ruleset, first: Done, path: Path | None = None) -> Self:
@@ -50,13 +51,14 @@ class Session:
         return cls.open(path, ruleset)
 
     @classmethod
-    def open(cls, path: Path, ruleset: Ruleset | None = None) -> Self:
+    def open(cls, path: Path, ruleset: Ruleset | None = None, tick: Tick | None = None) -> Self:
+        """Read a fight. With a `tick`, which may pause the reading, it comes back closed."""
         with ExitStack() as on_failure:
             file = on_failure.enter_context(closing(FightFile.open(path)))
             game = file.cover().ruleset
             if (ruleset := ruleset or find_ruleset(game)) is None:
                 raise Refusal(say("file.unknown_game", name=game), places=(str(path),))
-            session = cls(file, ruleset)
+            session = cls(file, ruleset, tick)
             on_failure.pop_all()
         return session
 
@@ -210,16 +212,31 @@ class Session:
         self.file.close()
         self.file = file
 
-    def _read(self) -> History:
-        # Reading makes many objects and no garbage: the collector would only slow it down.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            steps = self.file.read_steps()
-            with reading(self.file.path):
-                history = History(self.ruleset, steps, self.file.place.head, self.file.place.tip)
-                history.require_sound()
-        finally:
-            if collecting:
-                gc.enable()
+    def _read(self, tick: Tick | None = None) -> History:
+        rows = self.file.read_rows()
+        if tick:
+            # Windows would not move or delete the file while a pause kept it open.
+            self.file.close()
+        head, tip, _ = self.file.place
+        with reading(self.file.path), _without_collecting(len(rows)):
+            steps = steps_of(rows, tick or no_pause)
+            history = History(self.ruleset, steps, head, tip, tick or no_pause)
+            history.require_sound()
         return history
+
+
+@contextmanager
+def _without_collecting(steps: int) -> Iterator[None]:
+    """Reading makes many objects and no garbage: the collector would only slow it down."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+        if steps > _MANY_STEPS:
+            # This puts them in the oldest generation at once, instead of after two visits.
+            gc.freeze()
+            gc.unfreeze()
+    finally:
+        gc.enable()
