@@ -61,6 +61,7 @@ class Controller(QObject):
         self.on_phones: frozenset[str] = frozenset()
         #: What the player whose turn it is has asked to do, until it is played.
         self.proposal: Proposal | None = None
+        self.declined: Proposal | None = None
         #: Whether the change being signalled comes from a phone. It must not disturb the GM.
         self.by_phone = False
         #: The last command that a player has played from his phone.
@@ -175,7 +176,8 @@ class Controller(QObject):
         return connected and at_the_table(question, self.fight)
 
     def propose(self, proposal: Proposal | None) -> None:
-        self.proposal = proposal
+        """Make a player's action ready. None turns down the one that waits."""
+        self.proposal, self.declined = proposal, None if proposal else self.proposal
         self.proposed.emit()
 
     def set_on_phones(self, characters: frozenset[str]) -> None:
@@ -297,7 +299,7 @@ class Controller(QObject):
 
     def _change_history(self, change: Change) -> bool:
         self._forget_drafts()
-        self.proposal = None
+        self.proposal = self.declined = None
         try:
             return self._saver.save(change, partial(self._change_history, change), Refusal)
         finally:
@@ -330,8 +332,8 @@ class Controller(QObject):
                 self._save(result, self.drafts.stack.pop().command)
         played = self.session.history.played.fight
         self.drafts.drop_outdated(played)
-        if self.proposal and self.proposal.actor != played.turn.active:
-            self.proposal = None
+        if (sent := self.proposal or self.declined) and sent.actor != played.turn.active:
+            self.proposal = self.declined = None
         present = self.fight.combatants
         self.selection = tuple(who for who in self.selection if who in present)
         self.inspected = self.inspected if self.inspected in present else None
@@ -347,6 +349,7 @@ class Controller(QObject):
         commit = partial(self.session.commit, [done], after)
         if self._saver.save(commit, partial(self._save, done, command, after)):
             self.last_done = command
-            his_own = self.proposal and command.args.get("actor") == self.proposal.actor
+            sent = self.proposal or self.declined
+            his_own = sent and command.args.get("actor") == sent.actor
             if his_own and command.do in self.ruleset.actions:
-                self.proposal = None
+                self.proposal = self.declined = None

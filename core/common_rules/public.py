@@ -28,5 +28,5 @@ SHARED_PUBLIC = PublicRules(
         "hp.harmed": Line(WHO, "who", ("count",), "public.harmed", affected="who"),
     },
     effects={"hp.change": ("change", "left"), "hp.named_change": ("name", "change", "left")},
-    refusals=("refused.no_action_left",),
+    refusals=("refused.no_action_left", "counter.empty"),
 )

@@ -68,21 +68,21 @@ class PageWriter:
             "sheet": self._list((*who.sheet, *who.abilities)),
         }
 
-    def question(self, question: PublicChoice | PublicThrow) -> Json:
+    def question(self, question: PublicChoice | PublicThrow, about: Text = "") -> Json:
+        heading = {"label": self._word(question.label), "about": self._word(about)}
         if isinstance(question, PublicChoice):
-            return {
-                "label": self._word(question.label),
-                "options": self._options(question.options),
-                "picked": question.picked,
-            }
+            options = self._options(question.options)
+            return {**heading, "options": options, "picked": question.picked}
         return {
-            "label": self._word(question.label),
+            **heading,
             "dice": dice_json(question.sides),
             "grows": question.grows,
             "asides": list(map(self.question, question.asides)),
         }
 
-    def actions(self, actions: PublicActions, sent: Sequence[Text]) -> Json:
+    def actions(
+        self, actions: PublicActions, sent: Sequence[Text], declined: Sequence[Text]
+    ) -> Json:
         offers = (
             {
                 "name": offer.name,
@@ -97,7 +97,9 @@ class PageWriter:
             "budget": actions.budget,
             "offers": list(offers),
             "plans": self._list(actions.plans),
+            "planned": actions.planned,
             "sent": " · ".join(self._list(sent)),
+            "declined": " · ".join(self._list(declined)),
         }
 
     def _phase(self, fight: PublicFight) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from escarmouche.core.common_rules.public import SHARED_PUBLIC
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Proposal
 from escarmouche.core.fight.questions import Answer, Question, Roll, asked_of
@@ -13,16 +12,17 @@ from escarmouche.core.history.tree import History
 from escarmouche.core.phones.messages import Answered, Effect, Request
 from escarmouche.core.phones.page import Json, PageWriter, dice_json
 from escarmouche.core.play.draft import Draft
-from escarmouche.core.play.engine import Asked, dry_run
+from escarmouche.core.play.engine import Asked
 from escarmouche.core.players.lines import LineReader
+from escarmouche.core.players.obstacles import is_public, refusal_of
 from escarmouche.core.players.offers import PlayerActions
 from escarmouche.core.players.questions import (
     PublicChoice,
     PublicThrow,
+    opponent_line,
     public_question,
     story_so_far,
 )
-from escarmouche.core.validation.models import new_input
 from escarmouche.core.words.messages import Refusal, Text, say
 
 #: How many lines of an unfinished action are shown above its questions.
@@ -36,6 +36,8 @@ class Moment:
     history: History
     waiting: Sequence[tuple[Draft, Asked]] = ()
     proposal: Proposal | None = None
+    #: The proposal that the GM has turned down, until its player does something else.
+    declined: Proposal | None = None
 
 
 @dataclass(frozen=True)
@@ -83,16 +85,27 @@ class Seat:
         return fight_began, round_number, self._actions.declaring, bar.budget, len(bar.plans)
 
     def written(self, writer: PageWriter, ids: dict[Hashable, str]) -> Json:
-        questions = [{"id": ids[q.identity], **writer.question(q.shown)} for q in self._open]
+        questions = [
+            {"id": ids[each.identity], **writer.question(each.shown, self._about(each))}
+            for each in self._open
+        ]
         story = list(story_so_far(self._reader, self._open[-1].asked)) if self._open else []
-        actions, proposal = None, self._moment.proposal
+        actions = None
         if self._offered:
-            sent: tuple[Text, ...] = ()
-            if proposal and proposal.actor == self._who.id:
-                sent = self._actions.summary(proposal.offer, proposal.values)
-            actions = {"id": ids[self._actions_identity], **writer.actions(self._offered, sent)}
+            summaries = map(self._summary, (self._moment.proposal, self._moment.declined))
+            actions = writer.actions(self._offered, *summaries)
+            actions["id"] = ids[self._actions_identity]
         story_lines = writer.lines(story[-_STORY_LINES:])
         return {"questions": questions, "story": story_lines, "actions": actions}
+
+    def _about(self, each: _Open) -> Text:
+        fight = self._moment.history.fight
+        return opponent_line(self._reader, fight, each.draft.command, each.asked, each.question)
+
+    def _summary(self, proposal: Proposal | None) -> tuple[Text, ...]:
+        if proposal is None or proposal.actor != self._who.id:
+            return ()
+        return self._actions.summary(proposal.offer, proposal.values)
 
     def dice_after(self, request: Request, ids: dict[Hashable, str]) -> Json:
         """List the dice of a roll, with those that the faces thrown so far add to it."""
@@ -118,6 +131,8 @@ class Seat:
         values = actions.read(request.name, request.values)
         if actions.declaring:
             return self._allowed(actions.declaration(request.name, values))
+        if reason := actions.obstacle(request.name, values):
+            raise Refusal(say("phone.refused.because", reason=reason))
         return Proposal(self._who.id, request.name, values)
 
     def _question(self, request: Request, ids: dict[Hashable, str]) -> _Open:
@@ -128,12 +143,10 @@ class Seat:
 
     def _allowed(self, command: Command) -> Command:
         history = self._moment.history
-        with new_input():
-            result, _ = dry_run(history.ruleset, history.fight, command)
-        if not isinstance(result, Refusal):
+        result = refusal_of(history.ruleset, history.fight, command)
+        if result is None:
             return command
-        listed = *history.ruleset.public.refusals, *SHARED_PUBLIC.refusals
-        if result.reason.key in listed:
+        if is_public(history.ruleset, result):
             raise Refusal(say("phone.refused.because", reason=self._reader.text(result.reason)))
         raise Refusal(say("phone.refused.incomplete" if result.field else "phone.refused.rules"))
 

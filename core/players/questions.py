@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.events import Noted
 from escarmouche.core.fight.offers import Option
-from escarmouche.core.fight.questions import CONDITION_ROLL, Choice, Key, Question
+from escarmouche.core.fight.questions import CONDITION_ROLL, Choice, Key, Question, asked_of
+from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.play.draft import question_label
 from escarmouche.core.play.engine import Asked
 from escarmouche.core.players.lines import LineReader
@@ -44,6 +46,29 @@ def public_question(
         any(pool.explodes or pool.reroll for pool in dice.pools),
         tuple(_choice(ruleset, reader, each) for each in question.asides),
     )
+
+
+def opponent_line(
+    reader: LineReader, before: AnyFight, command: Command, asked: Asked, question: Question
+) -> Text:
+    """Say who is attacking the player who is asked, or else whom he is aiming at."""
+    args, who, in_sight = command.args, asked_of(question), reader.in_sight
+    actor = args.get("actor")
+    if actor == before.turn.active:
+        # When a group attacks as one, the turn passes from member to member.
+        actor = asked.fight.turn.active
+    if not actor or question.key.other or question.key.what.startswith(CONDITION_ROLL):
+        return ""
+    targets = [args["target"]] if args.get("target") else list(args.get("targets") or ())
+    if actor == who == question.key.who:
+        names = tuple(in_sight[each].name for each in targets if each in in_sight and each != who)
+        return say("phone.about.targets", names=names, count=len(names)) if names else ""
+    if actor == who or who not in targets:
+        return ""
+    if actor not in in_sight:
+        return say("phone.about.unseen_attacker")
+    is_friend = in_sight[actor].side == in_sight[who].side
+    return "" if is_friend else say("phone.about.attacker", who=in_sight[actor].name)
 
 
 def story_so_far(reader: LineReader, asked: Asked) -> Iterator[PublicLine]:

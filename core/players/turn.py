@@ -41,6 +41,13 @@ def seen_turn(history: History, position: int, present: Collection[str]) -> Seen
         position -= 1
 
 
+def first_without_phone(fight: AnyFight, on_phones: Collection[str]) -> str | None:
+    """Find the first for whom the GM can declare, while the players do on their phones."""
+    others = (fight[who] for who in fight.turn.order if who not in on_phones)
+    able = (w for w in others if not (w.status.out or w.profile.hazard or fight.is_surprised(w)))
+    return next((who.id for who in able), None)
+
+
 def _order(ruleset: Ruleset, fight: AnyFight, present: Collection[str]) -> tuple[str, ...]:
     """List them in the order of play. Those who have no place in it come last."""
     declaring = ruleset.public.declaring

@@ -40,6 +40,7 @@ class PublicRules:
     #: The offers that a player can pick on his phone, each with the fields that he fills in.
     offers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     #: The refusals that a player may read, because they are only about his own character.
+    #: His phone leaves out the offers that one of them forbids.
     refusals: tuple[str, ...] = ()
     #: The options whose label tells a number to beat, each with the key that a player reads.
     options: Mapping[str, str] = field(default_factory=dict)

@@ -143,7 +143,7 @@ class Sharing(QObject):
         moment = None
         if controller := self._controller:
             history = controller.session.history.played
-            moment = Moment(history, controller.waiting(), controller.proposal)
+            moment = Moment(history, controller.waiting(), controller.proposal, controller.declined)
         try:
             self.room.show(moment)
         except Refusal as refusal:

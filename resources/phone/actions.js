@@ -8,6 +8,8 @@ import { say } from "./words.js";
 let filled = new Map();
 let pickedName = null;
 let replacing = false;
+// Whether he has asked for the list of actions, on a turn for which he had declared.
+let changingPlan = false;
 // His last declaration, for the games that keep no list of them.
 let declared = null;
 
@@ -15,12 +17,13 @@ let declared = null;
 export function closeActions() {
   pickedName = null;
   replacing = false;
+  changingPlan = false;
   declared = null;
 }
 
 export function actionPanel(page, phone) {
   const { actions } = page;
-  const { declaring, offers, plans, sent } = actions;
+  const { declaring, offers, plans, sent, declined } = actions;
   const only = offers.length === 1 && offers[0];
   const offer = offers.find((each) => each.name === pickedName) ?? only;
   const confirmed = confirmation(page);
@@ -41,11 +44,29 @@ export function actionPanel(page, phone) {
       foot: button("plain", { onclick: replace }, say("replace")),
     });
   }
-  if (offer) return panel({ ...shared, key: `offer ${offer.name}`, ...form(page, offer, phone) });
+  const word = declined && h("p.declined", { role: "status" }, say("declined", { what: declined }));
+  if (offer) {
+    const { body, foot } = form(page, offer, phone);
+    return panel({ ...shared, key: `offer ${offer.name}`, body: [word, body], foot });
+  }
+  // What he declared is already in the GM's bar: there is nothing to send.
+  if (actions.planned && !(changingPlan || replacing || declined)) {
+    const change = () => {
+      changingPlan = true;
+      phone.redraw();
+    };
+    return panel({
+      ...shared,
+      key: "planned",
+      body: [planList(actions, phone), hint(say("planned"))],
+      foot: offers.length > 0 && button("plain", { onclick: change }, say("change_plan")),
+    });
+  }
   return panel({
     ...shared,
     key: `offers ${declaring}`,
     body: [
+      word,
       plans.length > 0 && planList(actions, phone),
       offers.length > 0
         ? offerList(offers, phone)

@@ -95,7 +95,8 @@ export function diceEntry(roll) {
   const die = roll.dice[roll.place];
   if (!die) return false;
   const values = { number: roll.place + 1, count: roll.dice.length, die: dieName(die) };
-  const guide = roll.complete && roll.correcting === null ? "correct" : "tap_face";
+  const prompt = roll.dice.length === 1 ? "tap_lone_face" : "tap_face";
+  const guide = roll.complete && roll.correcting === null ? "correct" : prompt;
   return [
     h(
       "div.tray",

@@ -24,6 +24,7 @@ export function questionPanel(page, phone) {
     calls: true,
     body: [
       questions.length > 1 && others(questions, phone),
+      question.about && h("h3.about", {}, question.about),
       story.length > 0 && h("ul.story", {}, story.map(line)),
       body,
     ],

@@ -17,7 +17,9 @@ def test_in_skeranan_one_key_accepts_his_attack_and_he_corrects_a_die(table, sta
     fight = started("skeranan")("declare", "Ana", action="attack", target="Rat")
     ana, bob = table.open(fight("next")).seat("Ana", "Bob")
     # The target that she declared is already picked.
-    ana.sees("Your turn").tap("Attack").lacks("Shade").tap("Send to the GM")
+    ana.sees("The GM has your declaration").tap("Do something else", "Attack").lacks("Shade").tap(
+        "Send to the GM"
+    )
     ana.sees("Attack · Rat").tap("Change", "Attack", "Gnoll", "Send to the GM")
     ana.sees("Attack · Gnoll").sees("Sent. Waiting for the GM.")
     bob.sees("Acting: Ana")
@@ -52,6 +54,19 @@ def test_in_klaewyss_the_app_rolls_the_attack_that_he_sent(table, started):
     table.gm.press("Return")
     ana.sees("Attack of Ana").tap("Roll for me").sees("Damage to Rat").tap("Roll for me")
     bob.sees("Ana hits Rat", ".log")
+
+
+def test_he_is_told_who_attacks_and_that_the_gm_turned_his_action_down(
+    table, started, gnoll_attacks
+):
+    (ana,) = table.open(started("klaewyss")).seat("Ana")
+    gnoll_attacks("Ana")
+    ana.sees("Gnoll is attacking you.").tap("Dodges, 1D6").throw(1).tap("Send").sees("You are next")
+    table.controller.attempt(Command("next"))
+    ana.tap("Attack", "Rat", "Send to the GM").sees("Sent. Waiting for the GM.")
+    table.gm.press("Escape")
+    ana.sees("The GM has turned down “Attack · Rat”").tap("Attack", "Gnoll", "Send to the GM")
+    ana.sees("Attack · Gnoll").lacks("turned down")
 
 
 def test_an_answer_that_comes_after_the_gms_is_refused_in_a_word(table, started, gnoll_attacks):

@@ -28,7 +28,9 @@ class Phone:
     def _follow(self):
         controller = self.controller
         history = controller.session.history.played
-        self.room.show(Moment(history, controller.waiting(), controller.proposal))
+        self.room.show(
+            Moment(history, controller.waiting(), controller.proposal, controller.declined)
+        )
 
     @property
     def page(self):
@@ -63,11 +65,13 @@ class _SeatsInMemory(Seats):
         self.now = kept
 
 
-def every_page(history, asked=None, language="en"):
-    """What each player's phone is sent, and one that has no seat. `asked` is an open question."""
+def every_page(history, asked=None, language="en", command=None):
+    """What each player's phone is sent, and one that has no seat. `command` waits at `asked`."""
     players = [who for who in history.fight.combatants.values() if who.profile.player]
     seats = _SeatsInMemory()
     tokens = [seats.take(who.profile.first_name or who.name) for who in players]
     room = Room(seats, Random(1), map(str, count()).__next__)
-    room.show(Moment(history, [(Draft(Command("next"), Random(1)), asked)] if asked else []))
+    room.show(
+        Moment(history, [(Draft(command or Command("next"), Random(1)), asked)] if asked else [])
+    )
     return [room.page(Visitor(token, language)) for token in ("", *tokens)]

@@ -81,7 +81,13 @@ def _declaring(fight: Scene, who: Fighter | None) -> Bar:
         _BOOST,
     )
     hint = say("cops.hint.declare_more" if following else "cops.hint.declare")
-    return Bar(hint, who.id, offers=offers, next_actor=following.id if following else None)
+    return Bar(
+        hint,
+        who.id,
+        offers=offers,
+        next_actor=following.id if following else None,
+        nobody_declared=len(silent) == len(everyone),
+    )
 
 
 def _same_group(one: Fighter, other: Fighter) -> bool:

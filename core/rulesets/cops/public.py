@@ -33,10 +33,11 @@ _OFFERS = {
     "disengage": (),
     "check": ("text",),
 }
+_REFUSALS = "phase", "slowed", "engaged", "not_engaged", "rate", "no_burst", "empty", "ammo"
 
 PUBLIC = PublicRules(
     lines={f"cops.log.{name}": line for name, line in _LINES.items()},
     offers={f"cops.offer.{name}": fields for name, fields in _OFFERS.items()},
-    refusals=("cops.refused.phase", "cops.refused.slowed"),
+    refusals=tuple(f"cops.refused.{name}" for name in _REFUSALS),
     declaring=Declaring(DECLARATION, "declare_all", reorders=True),
 )

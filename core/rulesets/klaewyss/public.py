@@ -22,9 +22,14 @@ _OFFERS = {
     "move": ("text", "position"),
     "swap": ("weapon",),
 }
+_REFUSALS = (
+    *("too_few", "no_magic", "held", "swap", "once_a_round", "targets"),
+    *("surrounded", "not_surrounded", "stuck", "not_away", "must_flee"),
+)
 
 PUBLIC = PublicRules(
     lines={f"klaewyss.log.{name}": line for name, line in _LINES.items()},
     offers={f"klaewyss.offer.{name}": fields for name, fields in _OFFERS.items()},
+    refusals=tuple(f"klaewyss.refused.{name}" for name in _REFUSALS),
     options={"klaewyss.choice.dodge": "klaewyss.choice.public_dodge"},
 )

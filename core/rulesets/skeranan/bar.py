@@ -58,6 +58,7 @@ def _declaring(fight: Scene, who: Fighter | None) -> Bar:
         tuple(offers),
         _plans(who),
         next_actor=following.id if following else None,
+        nobody_declared=len(silent) == len(able),
     )
 
 

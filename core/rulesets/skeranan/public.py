@@ -33,6 +33,6 @@ PUBLIC = PublicRules(
         "skeranan.wound.taken": ("type", "severity"),
     },
     offers={f"skeranan.offer.{name}": fields for name, fields in _OFFERS.items()},
-    refusals=("skeranan.refused.whole_turn",),
+    refusals=("skeranan.refused.whole_turn", "skeranan.refused.not_prone"),
     declaring=Declaring(DECLARATION, "declare"),
 )

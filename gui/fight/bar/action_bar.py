@@ -7,10 +7,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from escarmouche.core.fight.events import Noted
-from escarmouche.core.fight.questions import Choice, Roll
+from escarmouche.core.fight.questions import Choice, Roll, asked_of
 from escarmouche.core.play.draft import at_the_table, question_label
 from escarmouche.core.play.engine import Asked
-from escarmouche.core.words.messages import say
+from escarmouche.core.words.messages import Who, say
 from escarmouche.gui.fight.bar.composer import Composer
 from escarmouche.gui.fight.bar.footer import Footer
 from escarmouche.gui.fight.bar.odds_line import OddsLine
@@ -141,7 +141,8 @@ class ActionBar(Panel):
         on_phones = [self._controller.is_for_a_phone(each) for each in self.composer.gm_questions]
         if any(on_phones):
             hint = "phone.bar.waiting" if all(on_phones) else "phone.bar.some_waiting"
-        lines = [*notes, say(hint)]
+        names = tuple(map(Who, dict.fromkeys(map(asked_of, self.composer.gm_questions))))
+        lines = [*notes, say(hint, names=names, count=len(names))]
         return "\n".join(self.look.words.render(line, asked.fight.name_of) for line in lines)
 
     def _present_questions(self) -> None:

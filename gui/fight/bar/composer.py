@@ -18,6 +18,7 @@ from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Bar, Offer, Proposal
 from escarmouche.core.fight.questions import Answer, Choice, Key, Question, Roll
 from escarmouche.core.play.engine import Asked, Result, dry_run
+from escarmouche.core.players.turn import first_without_phone
 from escarmouche.core.words.messages import Refusal, Text, Who, say
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.fight.bar.aim import Aim
@@ -116,6 +117,13 @@ class Composer(QObject):
     def gm_questions(self) -> Sequence[Question]:
         """The questions that are put to the GM. The app answers the others."""
         return put_to_the_gm(self.controller, self.questions)
+
+    @property
+    def after_phone(self) -> str | None:
+        """Whom Next moves to from a player who declares by phone, rather than end the phase."""
+        on_phones = self.controller.on_phones
+        waits = self.bar.nobody_declared and self.bar.actor in on_phones
+        return first_without_phone(self.controller.fight, on_phones) if waits else None
 
     @property
     def proposed(self) -> bool:
@@ -250,8 +258,8 @@ class Composer(QObject):
         controller = self.controller
         if controller.draft:
             self._announce(say("bar.finish_first"))
-        elif self.bar.next_actor:
-            self.act_as(self.bar.next_actor)
+        elif following := self.bar.next_actor or self.after_phone:
+            self.act_as(following)
         else:
             self.every_roll = False
             action = flow.press_next if controller.fight.turn.round else flow.start

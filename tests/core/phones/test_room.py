@@ -8,6 +8,7 @@ import pytest
 
 from escarmouche.core.common_rules.party import handover
 from escarmouche.core.fight.commands import Command
+from escarmouche.core.fight.questions import Answer, Key
 from escarmouche.core.phones.messages import Visitor
 from escarmouche.core.phones.seats import Seats
 from escarmouche.core.play.first_step import next_fight
@@ -251,6 +252,84 @@ def test_on_his_turn_his_declared_target_is_picked_unless_it_is_now_hidden(table
         fields = ana.page["actions"]["offers"][0]["fields"]
         return next(field["default"] for field in fields if field["name"] == "target")
 
-    assert target() == ana.handle_of("Gnoll")
+    assert (target(), ana.page["actions"]["planned"]) == (ana.handle_of("Gnoll"), True)
     fight("edit", "Gnoll", hidden=True)
-    assert target() is None
+    assert (target(), ana.page["actions"]["planned"]) == (None, False)
+
+
+def about(phone):
+    return [question["about"] for question in phone.page["questions"]]
+
+
+def offered(phone):
+    return {offer["label"] for offer in phone.page["actions"]["offers"]}
+
+
+def test_his_defence_names_the_attacker_only_if_he_is_in_sight(klaewyss):
+    fight, ana, _ = klaewyss
+    gnoll_attacks(fight, ana)
+    assert about(ana) == ["Gnoll is attacking you."]
+    ana.answer(option="dodge")
+    assert about(ana) == ["Gnoll is attacking you."]
+    ana.answer(faces=[1])
+    args = {"actor": fight.who("Shade").id, "targets": {fight.who("Ana").id: 1}}
+    ana.controller.attempt(Command("attack", args, force=True))
+    assert about(ana) == ["Someone is attacking you."]
+
+
+def test_against_a_group_his_defence_names_each_attacker_in_turn(play):
+    wolves = ({**fighter(name, **KLAEWYSS), "group": "Pack"} for name in ("Grey", "Black"))
+    fight = play("klaewyss", fighter("Ana", "party", **KLAEWYSS), *wolves)
+    fight.start(Grey=6, Ana=1)
+    ana = Phone(new_room(), Controller(fight.session)).sit("Ana")
+    args = {"actor": fight.who("Grey").id, "target": fight.who("Ana").id}
+    ana.controller.attempt(Command("gang", args))
+    assert about(ana) == ["Grey is attacking you."]
+    ana.answer(option="dodge")
+    ana.answer(faces=[1])
+    assert about(ana) == ["Black is attacking you."]
+
+
+@pytest.mark.parametrize(("target", "line"), [("Gnoll", "Target: Gnoll"), ("Shade", "")])
+def test_his_attack_names_its_target_only_if_he_is_in_sight(klaewyss, target, line):
+    fight, ana, _ = klaewyss
+    fight("next")
+    args = {"actor": fight.who("Ana").id, "targets": {fight.who(target).id: 1}}
+    ana.controller.attempt(Command("attack", args))
+    ana.controller.answer({Key(fight.who(target).id, "defence"): Answer("choice", "parry")})
+    assert about(ana) == [line]
+
+
+def test_he_is_offered_only_what_his_own_state_allows(klaewyss):
+    fight, ana, _ = klaewyss
+    fight("next")
+    assert {"Attack", "Flee"} <= offered(ana)
+    assert not {"Shove", "Withdraw", "Cast"} & offered(ana)
+    fight("set", "Ana", values={"surrounded": True})
+    assert {"Shove", "Flee"} & offered(ana) == {"Shove"}
+
+
+def test_in_cops_he_is_offered_only_the_phases_that_his_reflexes_allow(table):
+    fight, ana, _ = table("cops", {"weapons": [GUN], "reflexes": 3})
+    fight("start")
+    _, phase = ana.page["actions"]["offers"][0]["fields"]
+    assert [option["value"] for option in phase["options"]] == ["0", "1", "2"]
+
+
+def test_a_shot_with_an_empty_gun_is_refused_at_once_with_the_reason(table):
+    fight, ana, _ = table("cops", {"weapons": [{**GUN, "ammo": 1}]})
+    fight("start")("ammo", "Ana", weapon="gun", left=0)("next")
+    reply = ana.act("cops.offer.shoot", target=ana.handle_of("Gnoll"))
+    assert (reply.body["message"], ana.controller.proposal) == ("gun is empty: reload.", None)
+
+
+def test_he_reads_that_his_action_was_turned_down_until_his_turn_is_over(klaewyss):
+    fight, ana, bob = klaewyss
+    fight("next")
+    ana.act("klaewyss.offer.attack", targets=[ana.handle_of("Gnoll")])
+    ana.controller.propose(None)
+    ana.controller.attempt(Command("note", {"text": "A secret"}))
+    actions = ana.page["actions"]
+    assert (actions["sent"], actions["declined"]) == ("", "Attack · Gnoll")
+    ana.controller.attempt(Command("next"))
+    assert (bob.page["actions"]["declined"], ana.controller.declined) == ("", None)

@@ -211,10 +211,10 @@ def dodge_dice(stops):
     return [label.args["dice"] for label in labels if label.key == "klaewyss.choice.dodge"]
 
 
-def asked_on_phones(history, stops):
+def asked_on_phones(history, command, stops):
     """The questions that phones are sent while an action is under way, with its story so far."""
     for stop in filter(players_questions, stops):
-        for page in map(json.loads, every_page(history, stop)):
+        for page in map(json.loads, every_page(history, stop, command=command)):
             if page.get("questions"):
                 yield page["questions"], page["story"]
 
@@ -252,10 +252,10 @@ def compare(session, command, secret, random, in_words):
     ):
         return None  # The new figures have themselves moved someone, or got him up.
     outputs = []
-    for steps, own_stops in zip((first, second), stops, strict=True):
+    for steps, played, own_stops in zip((first, second), (command, twin), stops, strict=True):
         if steps[:-1]:
             session.commit(steps[:-1])
-        asked = list(asked_on_phones(history, own_stops))
+        asked = list(asked_on_phones(history, played, own_stops))
         session.commit(steps[-1:])
         outputs.append([*asked, *public_output(history, in_words=in_words)])
         for _ in steps:

@@ -244,3 +244,31 @@ def test_every_action_that_his_phone_offers_on_his_turn_arrives_in_the_bar(at, p
         assert ana.act(offer["name"], **usual_values(offer)) == ""
         assert (gm.view.composer.offer.name, gm.view.composer.proposed) == (offer["name"], True)
         assert gm.settle().focus in (gm.bar, *gm.bar.questions.fields)
+
+
+@pytest.mark.parametrize("game", ["skeranan", "cops"])
+def test_next_on_a_player_who_declares_by_phone_does_not_end_the_phase(at, prepare, seat, game):
+    fight = prepare(game)
+    gm = at(fight("start") if game == "cops" else fight.start(Ana=6, Bob=5, Gnoll=4, Orc=1))
+    seat(gm, "Ana", "Bob")
+    assert hint(gm) == "declares by phone. Next moves on to the others."
+    before = head(gm)
+    gm.press("Space")
+    assert (gm.bar.actor_line.actor.label, head(gm)) == ("Gnoll", before)
+
+
+def test_in_cops_the_bar_names_who_has_declared_by_phone(at, prepare, seat):
+    gm = at(prepare("cops")("start"))
+    (bob,) = seat(gm, "Bob")
+    assert bob.act("cops.offer.declare") == ""
+    assert hint(gm.settle()) == "By phone: Bob has declared."
+
+
+def test_a_proposal_that_a_secret_rule_forbids_is_left_to_the_gm_who_can_say_no(at, prepare, seat):
+    fight = prepare("klaewyss", bookkeeping="strict").start(**ORDER)("next")
+    gm = at(fight("set", "Orc", values={"position": "at_range"}))
+    (ana,) = seat(gm, "Ana")
+    assert ana.act(ATTACK, targets=[ana.handle_of("Orc")]) == ""
+    assert hint(gm.settle()) == "asks for this by phone. Esc tells the player no."
+    gm.press("Escape")
+    assert ana.sees(lambda page: page["actions"]["declined"]) == "Attack · Orc"
