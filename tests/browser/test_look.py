@@ -23,7 +23,11 @@ def test_from_the_choice_of_a_seat_to_the_end_of_a_fight(table, started, languag
     ana.counts(".plans li", 1).fits("declared")
     table.controller.attempt(Command("next"))
     ana.sees(words["your_turn"]).fits("turn").tap(words["fold"]).fits("folded").tap(words["fold"])
+    ana.tap(words["change_plan"]).fits("other-action")
     ana.tap_on(".option").tap(words["send_action"]).sees(words["sent"]).fits("sent")
+    table.gm.press("Escape")
+    ana.counts(".declined", 1).fits("declined")
+    ana.tap_on(".option").tap(words["send_action"]).sees(words["sent"])
     table.gm.press("Return")
     ana.throw(5, 3).fits("roll").throw(6).tap(words["send"]).counts(".slot", 0)
     other.sees("Ana", "#dock").fits("waiting")
@@ -53,20 +57,22 @@ def test_a_choice_several_questions_and_a_lost_link(table, started, gnoll_attack
     ana.sees(ana.words["not_sent"], "#notice").fits("lost")
 
 
-def test_a_declaration_with_its_refusal_and_a_pool_of_dice(table, play, tmp_path, language):
+def test_a_declaration_a_refused_shot_and_a_pool_of_dice(table, play, tmp_path, language):
     gun = {"name": "gun", "kind": "firearm", "skill": 7, "range": 20, "ammo": 12, "burst": 3}
     counters = [{"name": "Grenades", "max": 3}]
     ana = fighter("Ana", "party", adrenaline=2, reflexes=4, weapons=[gun], counters=counters)
     foes = [fighter(name) for name in (LONG, *(f"Gunman {n}" for n in range(1, 12)))]
     fight = play("cops", ana, *foes, path=tmp_path / "raid.escarmouche")("start")
+    fight("ammo", "Ana", weapon="gun", left=2)
     phone = table.open(fight).phone(language).sit("Ana").fits("cops-declare")
     words = phone.words
     phone.tap_on(".body > div:last-child .chip", 0).tap(words["declare"])
-    phone.counts("#notice p", 1).fits("refusal")
-    phone.tap_on(".body > div:last-child .chip", 1).tap(words["declare"])
     phone.sees(words["declared_wait"]).fits("cops-declared")
     table.controller.attempt(Command("next"))
     phone.sees(words["your_turn"]).tap_on(".option").tap(LONG).fits("targets")
+    # A burst takes more rounds than she has left.
+    phone.tap_on(".flag").tap(words["send_action"]).counts("#notice p", 1).fits("refusal")
+    phone.tap_on(".flag")
     # A browser's own bars, or a keyboard, leave less height.
     phone.run(phone.page.set_viewport_size({"width": 360, "height": 500}))
     phone.fits("short").tap(words["send_action"]).sees(words["sent"])

@@ -305,7 +305,7 @@ def test_he_is_offered_only_what_his_own_state_allows(klaewyss):
     fight("next")
     assert {"Attack", "Flee"} <= offered(ana)
     assert not {"Shove", "Withdraw", "Cast"} & offered(ana)
-    fight("set", "Ana", values={"surrounded": True})
+    fight("set", "Ana", values={"surrounded": True, "actions_left": 2})
     assert {"Shove", "Flee"} & offered(ana) == {"Shove"}
 
 
