@@ -61,7 +61,7 @@ def screens_and_log(game, seed, hidden_rank):
                 answers.known[q.key] = q.default(Random(str(moment)))
         assert isinstance(result, Done), result
         session.commit([result])
-        screens.append(players_view(view.now(session.history), FR))
+        screens.append(players_view(view.now(session.history), view.latest(session.history), FR))
 
     play(Command("start"))
     while session.fight.turn.round < 3:
@@ -121,7 +121,11 @@ def now(fight, viewer=None):
 
 
 def screen(fight):
-    return players_view(now(fight), EN)
+    return players_view(now(fight), PublicView().latest(fight.session.history), EN)
+
+
+def acting(view):
+    return [who.name for who in view.acting]
 
 
 def names(fight):
@@ -170,21 +174,24 @@ def test_the_screen_has_the_partys_figures_and_a_word_for_each_foe(duel):
     fight = duel(ann(), foe(), foe("Rat"), foe("Wolf"))("set", "Wolf", values={"out": True})
     attack(fight("set", "Ann", values={"breath": 6, "prone": True}), "Ann", "Orc", 2, 3, 4)
     view = screen(fight)
-    assert (view.moment, view.acting, view.next) == ("Round 1", "Ann", "Orc")
-    assert [tuple(vars(each).values())[:7] for each in (*view.party, *view.others)] == [
-        ("Ann", "Breath 6 / 12", "Wounds 0 / 9 · Prone", 0.5, False, True, False),
-        ("Orc", "hurt", "", None, False, False, True),
-        ("Rat", "unhurt", "", None, False, False, False),
-        ("Wolf", "Out of the fight", "", None, True, False, False),
+    assert (view.moment, acting(view), view.next) == ("Round 1", ["Ann"], "Orc")
+    (own,) = view.party
+    gauges = [(each.label, each.value) for each in own.gauges]
+    assert (gauges, own.tags) == ([("Breath", "6/12"), ("Wounds", "0/9")], ("Prone",))
+    assert [(who.name, who.state, who.gauges) for who in view.order if not who.player] == [
+        ("Orc", "Hurt", ()),
+        ("Rat", "Unhurt", ()),
+        ("Wolf", "Out of the fight", ()),
     ]
     ended = screen(fight("end"))
-    assert (ended.moment, ended.acting, ended.next) == ("The fight is over", "", "")
+    assert (ended.moment, ended.acting, ended.next) == ("The fight is over", [], "")
 
 
-def test_the_last_roll_shown_is_a_players(duel):
-    fight = attack(attack(duel(), "Ann", "Orc", 2, 3, 4)("next"), "Orc", "Ann", 1, 1, 1)
-    roll = screen(fight("roll", dice="1d6")).roll
+def test_only_a_players_dice_are_shown(duel):
+    fight = attack(duel(), "Ann", "Orc", 2, 3, 4)
+    (roll,) = screen(fight("roll", dice="1d6")).action.rolls
     assert (roll.name, [die.face for die in roll.dice], roll.result) == ("Ann", [2, 3, 4], "13")
+    assert screen(attack(fight("next"), "Orc", "Ann", 1, 1, 1)).action.rolls == ()
 
 
 def test_foes_figures_and_the_gms_free_text_stay_with_the_gm(duel):
@@ -283,9 +290,9 @@ def test_handing_a_foe_to_a_player_reveals_nothing_of_his_past(duel):
     attack(fight("lift", "Orc", name="Bribed"), "Orc", "Rat", 1, 2, 3)(
         "harm", targets=["Orc"], amount=5
     )
-    before = log(fight), screen(fight).roll
+    before = log(fight), screen(fight).action
     fight("edit", "Orc", player=True)
-    assert (log(fight), screen(fight).roll) == before
+    assert (log(fight), screen(fight).action) == before
     assert re.search(r"\nOrc +0 +0 +0 +0 +–\n", public(fight))
     assert log(attack(fight, "Orc", "Rat", 1, 2, 3))[-1] == "Orc hits Rat. | Orc rolls 1, 2, 3 → 35"
 
@@ -358,7 +365,7 @@ def test_the_order_of_joining_is_not_told(play):
 def test_a_hidden_one_is_someone_when_he_strikes_a_player_and_unseen_otherwise(duel):
     fight = duel(ann(), foe("Spy", hidden=True), foe())("next")
     attack(attack(fight, "Spy", "Orc", 2, 3, 4), "Spy", "Ann", 2, 3, 4)
-    assert (screen(fight).acting, screen(fight).next) == ("Ann", "Orc")
+    assert (acting(screen(fight)), screen(fight).next) == (["Ann"], "Orc")
     assert log(fight("edit", "Spy", hidden=False)) == [
         "Someone hits Ann: Cut 2. | −2 Breath (now 10)",
         "Spy appears.",
@@ -375,7 +382,7 @@ def test_the_next_to_act_is_never_one_who_is_out_or_surprised(duel):
 def test_when_a_hidden_one_opens_the_round_the_first_in_sight_has_the_turn(play):
     cast = [{**fighter(name, max_hp=9), "hidden": name == "Spy"} for name in ("Spy", "A", "B", "C")]
     view = screen(play("klaewyss", *cast).start(Spy=6, A=5, B=4, C=3)("note", text="x"))
-    assert (view.acting, view.next) == ("A", "B")
+    assert (acting(view), view.next) == (["A"], "B")
 
 
 def test_a_player_alone_sees_his_own_hidden_character(duel):
@@ -428,7 +435,7 @@ def test_a_hidden_assailant_is_left_out_of_a_close_combat(play):
     fight = play("cops", *cast)("start")("engage", defender="Ann", assailants=["Spy"])
     fight("engage", defender="Ann", assailants=["Spy", "Foe"])("next")
     assert log(fight) == ["Close combat: Foe against Ann."]
-    assert (screen(fight).acting, screen(fight).party[0].details) == ("Ann, Foe", "")
+    assert (acting(screen(fight)), screen(fight).party[0].tags) == (["Ann", "Foe"], ())
 
 
 def test_one_view_follows_undo_another_branch_and_another_fight(duel):
