@@ -23,8 +23,8 @@ _SIDE_INKS = {"party": "party", "foes": "bad", "hazards": "accent"}
 def fitting_size(look: Look, text: str, width: int, size: int, bold: bool = True) -> int:
     """Find the largest size, from `size` down to the least, at which a text fits."""
     while size > LEAST and look.width(text, size, bold) > width:
-        size = max(LEAST, size - 2)
-    return size
+        size -= 2
+    return max(LEAST, size)
 
 
 def paint_name(brush: Brush, rect: QRect, who: Seen, size: int, bold: bool = True) -> None:
