@@ -97,6 +97,7 @@ def _export(options: argparse.Namespace, words: Catalogue) -> None:
 
 def _open_window(options: argparse.Namespace, words: Catalogue) -> int:
     from escarmouche.gui.system import platform_check
+    from escarmouche.gui.system.qt_import_hook import remove_import_hook
 
     place = None
     if isinstance(options.share, str):
@@ -111,6 +112,7 @@ def _open_window(options: argparse.Namespace, words: Catalogue) -> int:
     platform_check.prepare(display="needed")
     # Loading makes many objects and no garbage. `run` turns the collector on again.
     gc.disable()
+    remove_import_hook()
     from escarmouche.gui.app.application import run
 
     return run(options.fight, options.lang, share=options.share is not None, place=place)

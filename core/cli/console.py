@@ -12,7 +12,7 @@ from escarmouche.core.fight.typed_dice import read_typed
 from escarmouche.core.forecasts.odds import Odds
 from escarmouche.core.history.tree import MOVES
 from escarmouche.core.reports.export import as_text
-from escarmouche.core.reports.report import Reporter
+from escarmouche.core.reports.gm_report import Reporter
 from escarmouche.core.scripts import script
 from escarmouche.core.storage.session import Session
 from escarmouche.core.validation.disk import exists

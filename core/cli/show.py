@@ -9,8 +9,8 @@ from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.players.model import PublicCombatant, PublicFight, PublicLine
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.reports.export import as_text
+from escarmouche.core.reports.gm_report import Reporter
 from escarmouche.core.reports.players_report import PlayersReporter
-from escarmouche.core.reports.report import Reporter
 from escarmouche.core.scripts import script
 from escarmouche.core.storage.session import Session
 from escarmouche.core.validation.models import find_named, tidy, unknown

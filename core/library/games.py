@@ -9,15 +9,13 @@ from escarmouche.core.fight.table_rules import NamedGameOptions
 from escarmouche.core.library.library import Entry, Library
 from escarmouche.core.library.rule_sets import RuleSets
 from escarmouche.core.library.rules_file import RuleSet
-from escarmouche.core.rulesets import RULESETS, ruleset_named
+from escarmouche.core.rulesets import BUILT_IN_IDS, IDS_WITH_TEMPLATES, RULESET_IDS, ruleset_named
 from escarmouche.core.scripts.samples import template_options
 from escarmouche.core.table.game import Game, game_of
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import NAME_LIMIT, folded, validated, validated_name
 from escarmouche.core.words.catalogue import LANGUAGES, Catalogue, catalogue
 from escarmouche.core.words.messages import Refusal, Text, say
-
-BUILT_IN = tuple(Game(ruleset) for ruleset in RULESETS if not ruleset.templates)
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class SavedGames:
 def saved_games() -> SavedGames:
     """Read the named games. Each is a saved set of rules, which has the game's key as its name."""
     games, faults = [], []
-    for ruleset in (each for each in RULESETS if each.templates):
+    for ruleset in map(ruleset_named, IDS_WITH_TEMPLATES):
         sets = RuleSets(ruleset)
         try:
             keys = sets.names()
@@ -46,7 +44,7 @@ def saved_games() -> SavedGames:
 
 
 def all_games() -> list[Game]:
-    return [*BUILT_IN, *saved_games().games]
+    return [*(Game(ruleset_named(name)) for name in BUILT_IN_IDS), *saved_games().games]
 
 
 def saved_version(game: Game) -> Game | None:
@@ -62,7 +60,7 @@ def current_title(ruleset: Ruleset, key: str, name: str) -> Text:
 
 def game_named(text: str) -> Game:
     """Find a game by its ruleset's id, or by the GM's name for it."""
-    if not any(ruleset.id == text for ruleset in RULESETS):
+    if text not in RULESET_IDS:
         for game in saved_games().games:
             if folded(game.name) == folded(text):
                 return game

@@ -11,7 +11,7 @@ from escarmouche.core.history.tree import History
 from escarmouche.core.players.model import PublicLine
 from escarmouche.core.players.public_view import PublicView
 from escarmouche.core.reports.blocks import Block
-from escarmouche.core.reports.gm_report import Reporter, title_of, took_part
+from escarmouche.core.reports.gm_report import Reporter, took_part
 from escarmouche.core.reports.marks import mark_of, merged
 from escarmouche.core.reports.players_report import PlayersReporter
 from escarmouche.core.reports.rules_page import rules_in_force
@@ -19,8 +19,6 @@ from escarmouche.core.reports.totals import totals_blocks
 from escarmouche.core.table.game import game_of
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Message, Text, Who, say
-
-__all__ = ["WHOLE", "Edition", "Reporter", "account", "report", "title_of"]
 
 #: A longer fight is charted at evenly spaced rounds.
 CHART_POINTS = 12

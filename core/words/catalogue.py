@@ -1,12 +1,13 @@
 """Turns messages into French or English."""
 
 import re
-import tomllib
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from string import Template
 from typing import Any
+
+import rtoml
 
 from escarmouche import resources
 from escarmouche.core.words import french
@@ -156,7 +157,8 @@ def _table(templates: Mapping[str, str], prefix: str) -> dict[str, str]:
 def _read(language: str) -> Mapping[str, str]:
     templates: dict[str, str] = {}
     for path in sorted((resources.FOLDER / "catalogues" / language).glob("*.toml")):
-        templates.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
+        # Every launch reads them all, and `tomllib` would take ten times as long.
+        templates.update(_flatten(rtoml.loads(path.read_text(encoding="utf-8"))))
     if language == "fr":
         templates = {key: _FRENCH_SPACE.sub("\u00a0", text) for key, text in templates.items()}
     return templates

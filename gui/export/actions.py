@@ -3,12 +3,13 @@
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from escarmouche.core.history.tree import History
-from escarmouche.core.reports.report import Edition, title_of
+from escarmouche.core.reports.gm_report import title_of
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.game import game_of
 from escarmouche.core.words.catalogue import Catalogue
@@ -17,6 +18,9 @@ from escarmouche.gui.controller import Controller
 from escarmouche.gui.system import file_dialogs
 from escarmouche.gui.system.desktop import reveal
 from escarmouche.gui.widgets.context import Context
+
+if TYPE_CHECKING:
+    from escarmouche.core.reports.report import Edition
 
 
 class _Cancelled(Exception):
@@ -38,6 +42,8 @@ class ExportActions:
 
     def export(self, suffix: str) -> bool:
         """Export the open fight in the edition that was last chosen."""
+        from escarmouche.core.reports.report import Edition
+
         last = self._context.settings.now.report
         edition = Edition(
             last.players,
@@ -72,7 +78,7 @@ class ExportActions:
         histories: list[History],
         title: str,
         suffix: str,
-        edition: Edition,
+        edition: "Edition",
         language: Catalogue,
         parent: QWidget,
     ) -> bool:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from escarmouche.core.history.tree import MOVES
-from escarmouche.core.reports.report import title_of
+from escarmouche.core.reports.gm_report import title_of
 from escarmouche.core.words.messages import say
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look.look import BASE, SMALL, Look

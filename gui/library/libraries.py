@@ -23,10 +23,10 @@ class Libraries:
     @property
     def game(self) -> Game:
         """The game of the open fight, or else the one last played."""
-        from escarmouche.core.library.games import all_games
-
         if controller := self._context.controller:
             return controller.game
+        from escarmouche.core.library.games import all_games
+
         games = all_games()
         return next(
             (each for each in games if each.id == self._context.settings.now.game), games[0]

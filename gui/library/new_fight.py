@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 
 from escarmouche.core.library.library import Member, group_of
 from escarmouche.core.play.first_step import new_fight
-from escarmouche.core.reports.report import title_of
+from escarmouche.core.reports.gm_report import title_of
 from escarmouche.core.storage.folders import new_fight_path
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.game import Game

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from escarmouche.core.common_rules.actions import flow, roster
 from escarmouche.core.fight.names import split_number
-from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.rulesets import RULESET_IDS
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.words.messages import Message, say
 from escarmouche.gui.campaign.actions import CampaignActions
@@ -334,10 +334,8 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
         WindowCommand("keys", keys=("Shift+F1",)),
         None,
         *(
-            WindowCommand(
-                f"rules_{game.id}", label=say("command.rules", game=say(f"{game.id}.name"))
-            )
-            for game in RULESETS
+            WindowCommand(f"rules_{game}", label=say("command.rules", game=say(f"{game}.name")))
+            for game in RULESET_IDS
         ),
         None,
         WindowCommand("about"),

@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtGui import QKeySequence
 
-from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.rulesets import RULESET_IDS
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.gui.window.commands import MENUS, WindowCommand, key_sequences
 
@@ -27,4 +27,4 @@ def key_sheet(words: Catalogue) -> dict[str, list[tuple[str, str]]]:
                 key = key_sequences(each)[0].toString(QKeySequence.SequenceFormat.NativeText)
                 section = sheet.setdefault(words(f"menu.{name}").replace("&", ""), [])
                 section.append((key, words.render(each.title)))
-    return sheet | {words(f"{game.id}.name"): letters(f"{game.id}.") for game in RULESETS}
+    return sheet | {words(f"{game}.name"): letters(f"{game}.") for game in RULESET_IDS}

@@ -12,11 +12,9 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.library.campaigns import LABEL, Campaign, campaign_folders
-from escarmouche.core.reports.report import title_of
-from escarmouche.core.rulesets import RULESETS
-from escarmouche.core.storage.fight_file import ChangedElsewhere, Full
+from escarmouche.core.reports.gm_report import title_of
+from escarmouche.core.rulesets import RULESET_IDS
 from escarmouche.core.storage.session import Session
-from escarmouche.core.table.game import Game
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.campaign.actions import CampaignActions
@@ -34,7 +32,8 @@ from escarmouche.gui.widgets.notice import Notice
 from escarmouche.gui.window.commands import COMMANDS, key_sequences
 from escarmouche.gui.window.documents import Documents
 from escarmouche.gui.window.menus import Menus
-from escarmouche.gui.window.start_screen import StartScreen
+from escarmouche.gui.window.rules_pages import RulesPages
+from escarmouche.gui.window.safekeeping import Safekeeping
 from escarmouche.gui.window.unfinished_action import UnfinishedAction
 from escarmouche.gui.window.view_actions import ViewActions
 
@@ -42,7 +41,7 @@ if TYPE_CHECKING:
     from escarmouche.gui.campaign.in_fight import CampaignStrip
     from escarmouche.gui.campaign.page import CampaignPage
     from escarmouche.gui.campaign.tiles import CampaignTiles
-    from escarmouche.gui.rules.page import RulesPage
+    from escarmouche.gui.window.start_screen import StartScreen
 
 
 class MainWindow(QMainWindow):
@@ -64,10 +63,9 @@ class MainWindow(QMainWindow):
         self.documents = Documents(context, self.libraries)
         self.campaigns = CampaignActions(context, self.libraries)
         self.games = GameActions(context, self.library)
-        self._rules_pages: dict[str, RulesPage] = {}
+        self._rules = RulesPages(context, self.libraries, self.library, self.games)
         self.unfinished = UnfinishedAction(context)
-        #: Whether the GM has been told that closing the fight would lose its only copy.
-        self._warned_of_loss = False
+        self._safekeeping = Safekeeping(context, self.documents)
         self.view_actions = ViewActions(context)
         self.share = ShareActions(context)
         self.menus = Menus(context, self.menuBar())
@@ -86,7 +84,7 @@ class MainWindow(QMainWindow):
             self._build()
         if kept := settings.now.kept_on_quit:
             settings.change(kept_on_quit=None)
-            self._tell_kept(Path(kept))
+            self._safekeeping.tell_kept(Path(kept))
         if settings.trouble:
             context.notice.tell(settings.trouble)
 
@@ -99,8 +97,7 @@ class MainWindow(QMainWindow):
         self.campaigns.open_requested.connect(self.documents.open_path)
         self.campaigns.page_requested.connect(self._show_start)
         self.campaigns.report_requested.connect(self._report_campaign)
-        self.games.changed.connect(self._follow_games)
-        self.games.rules_requested.connect(self._show_rules)
+        self.games.rules_requested.connect(self._rules.show)
         self.games.sample_requested.connect(self.documents.open_sample)
         self.view_actions.changed.connect(self._apply_look)
         self.share.changed.connect(self._refresh)
@@ -109,8 +106,8 @@ class MainWindow(QMainWindow):
             "home": self._show_start,
             "quit": self.close,
             "palette": self._show_palette,
-            "game_rules": lambda: self._show_rules(self.libraries.game),
-            **{f"rules_{game.id}": partial(self._show_written_rules, game) for game in RULESETS},
+            "game_rules": self._rules.show_current,
+            **{f"rules_{game}": partial(self._rules.show_written, game) for game in RULESET_IDS},
             **{name: partial(self._show_page, name) for name in ("keys", "manual", "about")},
         }
         for name, run in own_commands.items():
@@ -118,7 +115,7 @@ class MainWindow(QMainWindow):
 
     def show_fight(self, session: Session) -> None:
         try:
-            kept = self._keep_only_copy()
+            kept = self._safekeeping.keep_only_copy()
         except Refusal:
             session.close()
             return
@@ -126,35 +123,31 @@ class MainWindow(QMainWindow):
         self.context.controller = controller = Controller(session, self._random)
         controller.changed.connect(self._refresh)
         controller.selection_changed.connect(self.menus.refresh)
-        controller.save_failed.connect(self._tell_failure)
-        controller.replaced.connect(self._tell_replaced)
+        controller.save_failed.connect(self._safekeeping.tell_failure)
+        controller.replaced.connect(self._safekeeping.tell_replaced)
+        controller.replaced.connect(self._remember_fight)
         self._build()
         self.unfinished.restore()
         self._remember_fight()
         if controller.campaign_fault:
             self.context.notice.tell(controller.campaign_fault.message)
-        self._tell_kept(kept)
+        self._safekeeping.tell_kept(kept)
 
     def _show_start(self, campaign: Campaign | None = None) -> None:
         """Close the fight, and show the start screen or a campaign's page."""
         try:
-            kept = self._keep_only_copy()
+            kept = self._safekeeping.keep_only_copy()
         except Refusal:
             return
         self._close_fight()
         self.campaigns.on_page = campaign
         self.context.settings.change(last_fight=None)
         self._build()
-        self._tell_kept(kept)
+        self._safekeeping.tell_kept(kept)
 
     def _remember_fight(self) -> None:
         assert isinstance(self.view, FightView)
-        self._warned_of_loss = False
-        if path := self.view.controller.session.file.path:
-            self.context.settings.opened(path, self.view.controller.game.id)
-            if failure := self.context.settings.failure:
-                text = say("notice.not_remembered", path=str(path), reason=failure.reason)
-                self.context.notice.tell(text)
+        self._safekeeping.remember_fight()
         self.unfinished.save()
         self.view.header.refresh()
 
@@ -170,7 +163,7 @@ class MainWindow(QMainWindow):
         if failure := context.settings.failure:
             context.notice.tell(say("notice.settings_not_saved", reason=failure.message))
         if context.controller and context.controller.failure:
-            self._tell_failure(context.controller.failure)
+            self._safekeeping.tell_failure(context.controller.failure)
 
     def _simulate(self, ruleset: Ruleset, fight: AnyFight, parent: QWidget) -> None:
         from escarmouche.gui.simulation.dialog import SimulationDialog
@@ -192,29 +185,6 @@ class MainWindow(QMainWindow):
 
         makers = {"keys": pages.keys_page, "manual": ManualPage, "about": pages.about_page}
         makers[name](self.context.look, self).show()
-
-    def _follow_games(self) -> None:
-        if isinstance(self.view, StartScreen):
-            self.view.show_games()
-
-    def _show_written_rules(self, ruleset: Ruleset) -> None:
-        current = self.libraries.game
-        self._show_rules(current if current.ruleset is ruleset else Game(ruleset), written=True)
-
-    def _show_rules(self, game: Game, *, written: bool = False) -> None:
-        """Open a game's rules page, or bring it forward. With `written`, it opens on the text."""
-        from escarmouche.gui.rules.page import RulesPage
-
-        if (page := self._rules_pages.get(game.id)) is None:
-            page = self._rules_pages[game.id] = RulesPage(self.context, game)
-            page.finished.connect(lambda: self._rules_pages.pop(game.id, None))
-            page.game_saved.connect(self.games.changed)
-            page.fight_requested.connect(self.library.new_fight)
-        if written:
-            page.editor.turn_to(page.browser)
-        page.show()
-        page.raise_()
-        page.activateWindow()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
@@ -246,12 +216,11 @@ class MainWindow(QMainWindow):
         self.context.notice.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        # A rules page with changes that are not applied stays open, and says so.
-        if not all(page.close() for page in list(self._rules_pages.values())):
+        if not self._rules.close():
             event.ignore()
             return
         try:
-            if kept := self._keep_only_copy():
+            if kept := self._safekeeping.keep_only_copy():
                 self.context.settings.change(kept_on_quit=str(kept))
         except Refusal:
             event.ignore()
@@ -286,8 +255,7 @@ class MainWindow(QMainWindow):
         elif self.campaigns.on_page:
             self.view, buttons = self._campaign_page(self.campaigns.on_page), {}
         else:
-            tiles = self._campaign_tiles()
-            self.view = start = StartScreen(context.look, self.documents, self.games, tiles)
+            self.view = start = self._start_screen()
             buttons = {"new": start.new, "manual": start.manual, "library": start.library}
             buttons["new_campaign"] = start.new_campaign
         for name, button in buttons.items():
@@ -317,6 +285,11 @@ class MainWindow(QMainWindow):
         page = CampaignPage(self.context.look, campaign, self.campaigns)
         page.back.clicked.connect(lambda: self._show_start())
         return page
+
+    def _start_screen(self) -> "StartScreen":
+        from escarmouche.gui.window.start_screen import StartScreen
+
+        return StartScreen(self.context.look, self.documents, self.games, self._campaign_tiles())
 
     def _campaign_tiles(self) -> "CampaignTiles | None":
         with self.context.notice.showing_refusals():
@@ -351,61 +324,15 @@ class MainWindow(QMainWindow):
             self.context.notice.withdraw_urgent()
         self.menus.refresh()
 
-    def _keep_only_copy(self) -> Path | None:
-        """Before closing a fight whose file is gone or replaced, save it in the fights folder.
-
-        Return the copy's path. If it cannot be written, warn and raise: the fight must stay open.
-        Closing a second time gives it up.
-        """
-        controller = self.context.controller
-        if controller is None or not controller.session.is_only_copy():
-            return None
-        try:
-            path = controller.session.copy_path()
-            controller.continue_in(path)
-        except Refusal as refusal:
-            if self._warned_of_loss:
-                return None
-            self._warned_of_loss = True
-            remedy = say("notice.copy"), self.documents.save_elsewhere
-            self.context.notice.tell(say("notice.only_copy", reason=refusal.reason), remedy)
-            raise
-        self.context.settings.opened(path, controller.game.id)
-        return path
-
-    def _tell_kept(self, copy: Path | None) -> None:
-        if copy:
-            self.context.notice.tell(say("notice.kept", path=str(copy)))
-
-    def _tell_replaced(self, path: Path) -> None:
-        assert self.context.controller is not None
-        copy = self.context.controller.session.file.path
-        remedy = say("notice.open_other"), partial(self.documents.open_path, path)
-        self.context.notice.tell(say("notice.replaced", name=path.name, path=str(copy)), remedy)
-        self._remember_fight()
-
     def _close_fight(self) -> None:
         self.unfinished.close()
         self.campaign_strip = None
-        for page in list(self._rules_pages.values()):
-            page.leave_fight()
+        self._rules.leave_fight()
         self.context.notice.hide()
         if controller := self.context.controller:
             controller.blockSignals(True)
             controller.session.close()
         self.context.controller = None
-
-    def _tell_failure(self, failure: Refusal) -> None:
-        notice = self.context.notice
-        if isinstance(failure, ChangedElsewhere):
-            notice.tell(say("notice.changed_elsewhere"))
-        else:
-            remedy = say("notice.copy"), self.documents.save_elsewhere
-            controller = self.context.controller
-            pending = controller and controller.has_unsaved_action
-            key = "notice.not_saved" if pending else "notice.cannot_save"
-            text = say(key, reason=failure.message)
-            notice.tell(text, None if isinstance(failure, Full) else remedy, urgent=True)
 
     def _follow_system(self) -> None:
         if self.context.settings.now.theme == "system":

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QSizePol
 
 from escarmouche.core.library.campaigns import is_listed
 from escarmouche.core.reports.blocks import moment_of
-from escarmouche.core.rulesets import RULESETS, find_ruleset
+from escarmouche.core.rulesets import BUILT_IN_IDS, IDS_WITH_TEMPLATES, RULESET_IDS, ruleset_named
 from escarmouche.core.storage.fight_file import Cover, FightFile
 from escarmouche.core.table.game import Game
 from escarmouche.core.words.messages import Refusal, Text, say
@@ -80,10 +80,10 @@ class StartScreen(QWidget):
         self._look, self._games = look, games
         words, px = look.words, look.px
         self.samples = []
-        for game in (Game(each) for each in RULESETS if not each.templates):
-            title, blurb = words(f"{game.id}.sample.title"), words(f"{game.id}.sample.blurb")
-            texts = words(f"{game.id}.name"), title, blurb
-            self.samples.append(Tile(look, texts, partial(documents.open_sample, game), 108))
+        for game in BUILT_IN_IDS:
+            title, blurb = words(f"{game}.sample.title"), words(f"{game}.sample.blurb")
+            texts = words(f"{game}.name"), title, blurb
+            self.samples.append(Tile(look, texts, partial(_open_sample, documents, game), 108))
         apart = [path for path in documents.recent() if not is_listed(path)]
         covers = dict(islice(_covers(apart), _RECENT))
         titles = Counter(cover.title for cover in covers.values())
@@ -120,6 +120,7 @@ class StartScreen(QWidget):
         self._game_line.line_up([self.another])
         # The screen is painted before the library is loaded.
         QTimer.singleShot(0, self, self.show_games)
+        games.changed.connect(self.show_games)
         self._add_tiles(words("start.recent"), self.recent)
         if not self.recent:
             self._column.addWidget(Label(look, words("start.no_recent"), "muted"))
@@ -171,16 +172,20 @@ class StartScreen(QWidget):
         return words.render(_game_title(path, cover)), title, detail
 
 
+def _open_sample(documents: Documents, ruleset_id: str) -> None:
+    documents.open_sample(Game(ruleset_named(ruleset_id)))
+
+
 def _game_title(path: Path, cover: Cover) -> Text:
-    if (ruleset := find_ruleset(cover.ruleset)) is None:
+    if cover.ruleset not in RULESET_IDS:
         return cover.ruleset
-    if ruleset.templates:
+    if cover.ruleset in IDS_WITH_TEMPLATES:
         from escarmouche.core.library.games import current_title
 
         with suppress(Refusal), closing(FightFile.open(path)) as file:
-            options = file.first_options()
+            ruleset, options = ruleset_named(cover.ruleset), file.first_options()
             return current_title(ruleset, str(options.get("key", "")), str(options.get("name", "")))
-    return Game(ruleset).title
+    return say(f"{cover.ruleset}.name")
 
 
 def _covers(paths: Sequence[Path]) -> Iterator[tuple[Path, Cover]]:

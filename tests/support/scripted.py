@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from escarmouche.core.play.first_step import new_fight
-from escarmouche.core.reports.report import Reporter
+from escarmouche.core.reports.gm_report import Reporter
 from escarmouche.core.rulesets import RULESETS, ruleset_named
 from escarmouche.core.scripts import script
 from escarmouche.core.storage.session import Session

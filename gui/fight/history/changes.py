@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from escarmouche.core.fight.events import Noted
 from escarmouche.core.history.amend import Amendment
 from escarmouche.core.history.replay import Replay
-from escarmouche.core.reports.report import Reporter
+from escarmouche.core.reports.gm_report import Reporter
 from escarmouche.core.words.messages import Who, say
 from escarmouche.gui.look.look import Look
 

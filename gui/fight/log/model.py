@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QObject, Qt, QTimer, Signal
 from escarmouche.core.fight.events import Noted
 from escarmouche.core.history.tree import Step
 from escarmouche.core.reports.blocks import Block
-from escarmouche.core.reports.report import Reporter
+from escarmouche.core.reports.gm_report import Reporter
 from escarmouche.core.validation.models import folded
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import mentions
