@@ -1,7 +1,7 @@
 """Using an ability of the sheet: a spell, a potion, a grenade or a special attack."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from escarmouche.core.fight.events import Strike, Throw, Tone
 from escarmouche.core.fight.offers import Field, Offer
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, RollKind
 from escarmouche.core.fight.table_rules import Ability, Modifiers
+from escarmouche.core.records import record
 from escarmouche.core.table.action import Action, AnyAction
 from escarmouche.core.table.formulas import Filled, Numbers, Scope, Worked
 from escarmouche.core.table.ruleset import Harm
@@ -77,7 +78,7 @@ def require_usable(table: AnyTable, form: Use) -> None:
         counters.require_some_left(table, who, counters.named(who, ability.uses))
 
 
-@dataclass(frozen=True)
+@record
 class _Effect:
     """What an ability does to one whom it has reached."""
 
@@ -87,7 +88,7 @@ class _Effect:
     amount: int
 
 
-@dataclass(frozen=True)
+@record
 class Abilities:
     """A game's abilities: how one is paid for, and what the game adds to its roll."""
 

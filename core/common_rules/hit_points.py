@@ -1,7 +1,7 @@
 """For games that count hit points: losing and regaining them, and the blows of the wound track."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, TypeAlias
 
@@ -13,6 +13,7 @@ from escarmouche.core.common_rules.table_rule_texts import table_rule_text
 from escarmouche.core.fight.display import Blow, Gauge
 from escarmouche.core.fight.events import Strike
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Combatant, Fate
+from escarmouche.core.records import record
 from escarmouche.core.table.formulas import Slot
 from escarmouche.core.table.table import AnyTable, status_changer
 from escarmouche.core.validation.models import Model, Tally
@@ -93,7 +94,7 @@ def dealt_blows(who: AnyCombatant, explain: Callable[[Any], Text]) -> tuple[Blow
     return tuple(lines)
 
 
-@dataclass(frozen=True)
+@record
 class Falling:
     """Going out of the fight, in a game where one formula says when."""
 
@@ -118,7 +119,7 @@ class Falling:
                 fates.get_up(table, who)
 
 
-@dataclass(frozen=True)
+@record
 class HitPoints:
     """A game's hit points: where they stop, and its rule for falling, given what he had before."""
 

@@ -1,7 +1,6 @@
 """Initiative, for the games that roll it and play in order of the totals."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from escarmouche.core.common_rules import turns
@@ -12,6 +11,7 @@ from escarmouche.core.fight.display import OrderRow
 from escarmouche.core.fight.events import Throw
 from escarmouche.core.fight.questions import Key
 from escarmouche.core.fight.state import AnyFight, BaseStatus, Combatant
+from escarmouche.core.records import record
 from escarmouche.core.table.formulas import Slot
 from escarmouche.core.table.table import AnyTable, roll_for, status_changer
 from escarmouche.core.validation.models import Tally
@@ -26,7 +26,7 @@ HasInitiative: TypeAlias = Combatant[Any, InitiativeStatus]
 _change = status_changer(InitiativeStatus)
 
 
-@dataclass(frozen=True)
+@record
 class Initiative:
     """A game's initiative: its formula, the score that breaks a tie, and what is added on top."""
 

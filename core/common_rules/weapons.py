@@ -3,11 +3,11 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from escarmouche.core.fight.offers import Field, Option
 from escarmouche.core.fight.state import AnyCombatant
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import Model, Named, find_named, shown, tidy, unknown
 from escarmouche.core.words.messages import Message, Refusal, Text, say
 
@@ -27,7 +27,7 @@ class FiguresInName(Model):
         """Write the fields that follow its name, in order."""
 
 
-@dataclass(frozen=True)
+@record
 class Weapons(Generic[WeaponT]):
     """A game's bare hands and their label, and how it describes a weapon given its name."""
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from random import Random
 from typing import Literal, TypeAlias
 
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import WORKING, Refusal, Term, say
 
 DICE_LIMIT = 1000
@@ -39,7 +40,7 @@ def faces_of(sides: int) -> range:
     return range(-1, 2) if sides == FATE else range(1, sides + 1)
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Die:
     """A die as it lies on the table. An `added` die comes from an explosion or a reroll."""
 
@@ -49,7 +50,7 @@ class Die:
     added: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Pool:
     """Dice of one kind, rolled together.
 
@@ -78,7 +79,7 @@ class Pool:
         return _plain_outcome(self.sides, *faces)
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Operation:
     sign: str
     left: Node
@@ -88,7 +89,7 @@ class Operation:
 Node: TypeAlias = int | Pool | Operation
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Outcome:
     """What a roll gave. It has no dice when only its total was told."""
 
@@ -115,7 +116,7 @@ class Outcome:
         return (Term(self.total, say("term.faces", faces=faces)),)
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Expression:
     text: str
     root: Node

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 from escarmouche.core.dice.expression import (
@@ -19,6 +19,7 @@ from escarmouche.core.dice.expression import (
 )
 from escarmouche.core.dice.formula import Compound, CountedPool, Name, Tree, has_dice
 from escarmouche.core.dice.notation import parse
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import WORKING, Refusal, Term, Text, say
 
 #: No rule needs a larger result, and every status can hold this one.
@@ -35,7 +36,7 @@ _SIGNS: dict[str, Callable[[int, int], int]] = {**OPERATIONS, **COMPARISONS, "!=
 _SIGN_KEYS = {"+": "plus", "-": "minus", "*": "times", "/": "over", "min": "min", "max": "max"}
 
 
-@dataclass(frozen=True)
+@record
 class Split:
     """A formula in two parts: its dice, which are asked for, and what is done with their total."""
 
@@ -146,7 +147,7 @@ def _pool_of(pool: Pool, count: int) -> Node:
     return replace(pool, count=count, select=select)
 
 
-@dataclass(frozen=True)
+@record
 class _Breakdown:
     values: Values
     labels: Labels

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from difflib import get_close_matches
 from typing import Literal, TypeAlias
 
 from escarmouche.core.dice import conflicts
 from escarmouche.core.dice.expression import DICE_LIMIT, Node, Pool
 from escarmouche.core.dice.notation import LENGTH_LIMIT, Parser, fault_at
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import NAME_LIMIT, folded, shown
 from escarmouche.core.words.messages import Refusal, say
 
@@ -29,7 +30,7 @@ _LONGEST_NAME = NAME_LIMIT + 20
 _CLOSE_ENOUGH = 0.8
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Name:
     """A name, as scripts write it. One that is `dice` stands for a weapon's damage or the like."""
 
@@ -37,7 +38,7 @@ class Name:
     dice: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class CountedPool:
     """Dice whose number is worked out, as in `(@career)d6kh3`."""
 
@@ -45,7 +46,7 @@ class CountedPool:
     pool: Pool
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Compound:
     """Two parts and what joins them: arithmetic, `min`, `max`, a comparison, `and` or `or`."""
 
@@ -58,7 +59,7 @@ _Own: TypeAlias = Name | CountedPool | Compound
 Tree: TypeAlias = Node | _Own
 
 
-@dataclass(frozen=True)
+@record
 class Vocabulary:
     """The names that a formula may use."""
 
@@ -70,7 +71,7 @@ class Vocabulary:
     labels: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@record
 class Formula:
     """A parsed formula. `words` has the start, end and script spelling of each name and and/or."""
 

@@ -1,11 +1,12 @@
 """A command, and the form that an action reads it into."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Annotated, Any, NewType
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import Model, tidy, unknown
 from escarmouche.core.words.messages import Refusal, say
 
@@ -13,7 +14,7 @@ from escarmouche.core.words.messages import Refusal, say
 Arguments = NewType("Arguments", Mapping[str, Any])
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Command:
     """An action's name with its arguments. `force` overrules the game's refusals.
 

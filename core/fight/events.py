@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from escarmouche.core.dice.expression import Die
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Message, Text
 
 Part = Literal["profile", "sheet", "status", "about", "options", "board", "turn"]
@@ -11,7 +12,7 @@ Tone = Literal["plain", "good", "bad", "accent"]
 Style = Literal["line", "round", "gm", "summary"]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Began:
     """The first event. Options are written with their defaults."""
 
@@ -21,7 +22,7 @@ class Began:
     tag: Literal["began"] = "began"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Joined:
     who: str
     profile: dict[str, Any]
@@ -30,13 +31,13 @@ class Joined:
     tag: Literal["joined"] = "joined"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Left:
     who: str
     tag: Literal["left"] = "left"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Changed:
     """New values for one part of a combatant, or of the fight when `who` is None."""
 
@@ -46,7 +47,7 @@ class Changed:
     tag: Literal["changed"] = "changed"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Rolled:
     """A roll that concerns `who`, thrown by `roller`. A typed total has no faces."""
 
@@ -61,7 +62,7 @@ class Rolled:
     tag: Literal["rolled"] = "rolled"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Chose:
     who: str
     what: str
@@ -70,7 +71,7 @@ class Chose:
     tag: Literal["chose"] = "chose"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Throw:
     """A roll as the tray shows it: whose it is, its marked dice, its result and what came of it."""
 
@@ -97,7 +98,7 @@ class Strike:
     further: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Noted:
     """A line of the log, with its sums. A `folded` one stands under its step's summary."""
 

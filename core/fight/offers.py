@@ -1,16 +1,17 @@
 """The values with which a game describes what the action bar offers."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from escarmouche.core.fight.commands import Arguments, Command
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Message, Text, say
 
 FieldKind = Literal["", "pick", "target", "targets", "shares", "number", "text", "flag"]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Option:
     value: str
     label: Text
@@ -25,7 +26,7 @@ def figure_option(value: str, label: Text, number: int) -> Option:
     return Option(value, say("stat", label=label, value=number))
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Field:
     """The control for one argument of a command. What is left out is read from the action's form.
 
@@ -81,7 +82,7 @@ class Field:
         return not self.when or values.get(self.when[0]) in self.when[1]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Offer:
     """Something to do. The catalogue has `{name}.label`, and `{name}.key` if a key picks it.
 
@@ -120,7 +121,7 @@ class Offer:
         return Command(self.do, Arguments({**self.fixed, **args}))
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Plan:
     """An action declared earlier: the offer that it fills in, and the command that drops it."""
 
@@ -132,7 +133,7 @@ class Plan:
     attacks: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Proposal:
     """What a player asks to do on his turn: an offer and its values. The GM plays it, or not."""
 
@@ -141,7 +142,7 @@ class Proposal:
     values: Mapping[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Bar:
     """The action bar. `budget` is the actions left and those of a full turn."""
 

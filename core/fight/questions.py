@@ -6,6 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
 from escarmouche.core.dice.expression import Expression, Outcome
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import shown
 from escarmouche.core.words.messages import Refusal, Text, say
 
@@ -27,7 +28,7 @@ class Key(NamedTuple):
     other: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Answer:
     """Faces, a total, a count of successes or a choice.
 
@@ -69,7 +70,7 @@ class Roll:
         raise Refusal(say(f"answer.needs_{self.reads}", dice=self.dice.text))
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Choice:
     """A request for one of `options`. The default is `preset`, or else the first."""
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from escarmouche.core.common_rules.actions import groups
 from escarmouche.core.fight.commands import Command
@@ -10,6 +10,7 @@ from escarmouche.core.fight.questions import Answer, Choice, Key
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.play.draft import question_label
 from escarmouche.core.play.engine import read_command
+from escarmouche.core.records import record
 from escarmouche.core.table.explorer import Explorer
 from escarmouche.core.table.harm_chances import Chances
 from escarmouche.core.table.ruleset import Ruleset
@@ -21,7 +22,7 @@ from escarmouche.core.words.messages import Who, say
 AS_CHOSEN = say("chances.as_chosen")
 
 
-@dataclass(frozen=True)
+@record
 class Risk:
     """What may happen to one combatant. `harm` gives the chance of each amount, a miss being 0."""
 
@@ -41,7 +42,7 @@ class Risk:
         return words("odds.risk", hit=hit, harm=words.decimal(self.mean_harm), out=out)
 
 
-@dataclass(frozen=True)
+@record
 class Odds:
     """The risks of an attack by combatant, or the chance that another action succeeds."""
 

@@ -1,7 +1,6 @@
 """What lists show of a campaign: each fight in a line, and each character's health."""
 
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 from escarmouche.core.common_rules import party
@@ -9,11 +8,12 @@ from escarmouche.core.common_rules.card import full_card
 from escarmouche.core.common_rules.party import Handover
 from escarmouche.core.library.campaigns import Campaign
 from escarmouche.core.play.first_step import next_fight
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.catalogue import Catalogue
 
 
-@dataclass(frozen=True)
+@record
 class FightSummary:
     title: str
     round: int
@@ -26,7 +26,7 @@ class FightSummary:
     absent: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Health:
     """A character as he stands, in words. `vigour` runs from 0 to 1."""
 

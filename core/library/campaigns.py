@@ -8,7 +8,7 @@ import re
 import shutil
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
@@ -18,6 +18,7 @@ from escarmouche.core.common_rules import party
 from escarmouche.core.common_rules.party import Handover
 from escarmouche.core.history.tree import History
 from escarmouche.core.play.first_step import from_prepared, new_fight, next_fight
+from escarmouche.core.records import record
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.fight_file import SUFFIX, write_new
 from escarmouche.core.storage.folders import data_folder, file_stem, new_fight_path
@@ -55,7 +56,7 @@ class _Label(Model):
     game_name: Label = ""
 
 
-@dataclass(frozen=True)
+@record
 class Campaign:
     """A campaign's folder. Every method reads it afresh."""
 

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from escarmouche.core.common_rules.actions.roster import COMBATANT_LIMIT
 from escarmouche.core.fight.names import split_number
 from escarmouche.core.fight.state import FOES, PARTY
 from escarmouche.core.fight.table_rules import BaseOptions
 from escarmouche.core.library.library import Entry, Member
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import folded, shown, tidy
 from escarmouche.core.words.catalogue import LANGUAGES, catalogue
@@ -34,7 +34,7 @@ class Unknown(Refusal):
     """A name that the library lacks, given with no number."""
 
 
-@dataclass(frozen=True)
+@record
 class Item:
     """`completed` is the item as it would be typed in full."""
 
@@ -43,7 +43,7 @@ class Item:
     completed: str
 
 
-@dataclass(frozen=True)
+@record
 class _MainField:
     """The field of the sheet that the number of an improvised combatant fills."""
 

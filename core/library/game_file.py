@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ from pydantic import Field
 from escarmouche.core.common_rules.rule_checks import check_options
 from escarmouche.core.library import games
 from escarmouche.core.library.library import Entry, Kind, Library, Member, checked
+from escarmouche.core.records import record
 from escarmouche.core.reports.export import require_not_a_fight
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.table.game import Game, game_of
@@ -44,7 +44,7 @@ class _Body(Model):
     entries: Annotated[tuple[_Entry, ...], Field(max_length=MEMBER_LIMIT)] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Imported:
     game: Game
     #: The game as it was, if the GM already had it.

@@ -1,6 +1,5 @@
 """The games that the GM can choose, and those among them that he has described and named."""
 
-from dataclasses import dataclass
 from itertools import count
 from secrets import token_hex
 
@@ -9,6 +8,7 @@ from escarmouche.core.fight.table_rules import NamedGameOptions
 from escarmouche.core.library.library import Entry, Library
 from escarmouche.core.library.rule_sets import RuleSets
 from escarmouche.core.library.rules_file import RuleSet
+from escarmouche.core.records import record
 from escarmouche.core.rulesets import BUILT_IN_IDS, IDS_WITH_TEMPLATES, RULESET_IDS, ruleset_named
 from escarmouche.core.scripts.samples import template_options
 from escarmouche.core.table.game import Game, game_of
@@ -18,7 +18,7 @@ from escarmouche.core.words.catalogue import LANGUAGES, Catalogue, catalogue
 from escarmouche.core.words.messages import Refusal, Text, say
 
 
-@dataclass(frozen=True)
+@record
 class SavedGames:
     #: By name.
     games: list[Game]

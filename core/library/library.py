@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -18,6 +18,7 @@ from escarmouche.core.common_rules.party import carried_status
 from escarmouche.core.dice.stored_notation import upgrade_stored
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.fight.table_rules import BaseOptions
+from escarmouche.core.records import record
 from escarmouche.core.scripts.samples import fit_to_game, translated
 from escarmouche.core.storage.database import connect, sqlite_cause
 from escarmouche.core.storage.folders import data_folder
@@ -63,7 +64,7 @@ Kind = Literal["party", "encounter", "sheet"]
 Member = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@record
 class Entry:
     """A sheet is an entry with one member. `starter` numbers those that come with the app."""
 

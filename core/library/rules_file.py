@@ -1,7 +1,6 @@
 """A table's rules as JSON: the file that one GM gives to another, and a row of the library."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +8,7 @@ from pydantic import Field
 
 from escarmouche.core.common_rules.rule_checks import check_options
 from escarmouche.core.fight.table_rules import BaseOptions
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation import strict_json
 from escarmouche.core.validation.disk import staged
@@ -22,7 +22,7 @@ SUFFIX = ".json"
 _MEGABYTES = 1
 
 
-@dataclass(frozen=True)
+@record
 class RuleSet:
     """All the options of a table, under a name."""
 

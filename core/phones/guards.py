@@ -3,10 +3,11 @@
 import secrets
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from http import HTTPStatus
 
 from aiohttp import web
+
+from escarmouche.core.records import record
 
 #: Sent with every response.
 HEADERS = {
@@ -24,7 +25,7 @@ HEADERS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Limits:
     """The server's bounds. A device is one network address."""
 

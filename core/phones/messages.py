@@ -1,6 +1,6 @@
 """What passes between a phone and the window."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field, StrictInt
@@ -10,6 +10,7 @@ from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Proposal
 from escarmouche.core.fight.questions import Answer, Key
 from escarmouche.core.play.draft import Draft
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import Model
 
 
@@ -35,7 +36,7 @@ class Request(Model):
     values: dict[str, Any] = Field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@record
 class Answered:
     """An answer to one question of an action under way."""
 
@@ -48,7 +49,7 @@ class Answered:
 Effect: TypeAlias = Answered | Command | Proposal
 
 
-@dataclass(frozen=True)
+@record
 class Reply:
     """The status and the JSON body of the response. `token` is set when a seat has been taken."""
 

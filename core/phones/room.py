@@ -5,7 +5,6 @@ It knows no network and changes no fight. The window carries out the effects tha
 
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from http import HTTPStatus
 from random import Random
 
@@ -18,6 +17,7 @@ from escarmouche.core.phones.seats import Seats
 from escarmouche.core.phones.tickets import Tickets, random_id
 from escarmouche.core.players.model import PublicFight, PublicLine
 from escarmouche.core.players.public_view import PublicView
+from escarmouche.core.records import record
 from escarmouche.core.validation import strict_json
 from escarmouche.core.validation.models import validated
 from escarmouche.core.words.catalogue import Catalogue, catalogue
@@ -27,7 +27,7 @@ from escarmouche.core.words.messages import Refusal, say
 LOG_LINES = 40
 
 
-@dataclass(frozen=True)
+@record
 class Place:
     """A player's character, with the token of the phone that sits there, if any."""
 

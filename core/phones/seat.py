@@ -1,7 +1,6 @@
 """One seat at one moment: what its player is asked, and what his requests come to."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from random import Random
 
 from escarmouche.core.common_rules.public import SHARED_PUBLIC
@@ -22,6 +21,7 @@ from escarmouche.core.players.questions import (
     public_question,
     story_so_far,
 )
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import new_input
 from escarmouche.core.words.messages import Refusal, Text, say
 
@@ -29,7 +29,7 @@ from escarmouche.core.words.messages import Refusal, Text, say
 _STORY_LINES = 2
 
 
-@dataclass(frozen=True)
+@record
 class Moment:
     """The window as phones depend on it: the fight at its present, and what is under way."""
 
@@ -38,7 +38,7 @@ class Moment:
     proposal: Proposal | None = None
 
 
-@dataclass(frozen=True)
+@record
 class _Open:
     """A question that waits for this seat."""
 

@@ -1,7 +1,6 @@
 """An action under way at the GM's table, with the answers given so far."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from random import Random
 
 from escarmouche.core.fight.commands import Command
@@ -15,12 +14,13 @@ from escarmouche.core.fight.questions import (
 )
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.play.engine import Result, run
+from escarmouche.core.records import record
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Message, Refusal, Text, Who, say
 
 
-@dataclass(frozen=True)
+@record
 class SavedDraft:
     """A draft as plain data. Its answers include the app's dice, so that none is rolled again."""
 

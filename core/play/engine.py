@@ -1,7 +1,6 @@
 """Runs one command against a fight: it is done, it asks something, or it is refused."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from random import Random
 from typing import TypeAlias
 
@@ -12,6 +11,7 @@ from escarmouche.core.fight.commands import ActorForm, Arguments, Command, Form
 from escarmouche.core.fight.events import Event
 from escarmouche.core.fight.questions import Answer, Choice, Key, Question, Unanswered
 from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.records import record
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.table.playing_table import PlayingTable
@@ -20,7 +20,7 @@ from escarmouche.core.validation.models import refusal_from, unknown, validated
 from escarmouche.core.words.messages import Message, Refusal, Who, say
 
 
-@dataclass(frozen=True)
+@record
 class Done:
     """A finished action, ready to be saved as one step. Its command names combatants by id."""
 
@@ -31,7 +31,7 @@ class Done:
     fight: AnyFight
 
 
-@dataclass(frozen=True)
+@record
 class Asked:
     """An action that waits for answers. `events` and `fight` show how far it has come."""
 

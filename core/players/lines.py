@@ -1,11 +1,11 @@
 """Turns the GM's log lines into the players'. Only what a game lists is copied."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 
 from escarmouche.core.common_rules.public import SHARED_PUBLIC
 from escarmouche.core.fight.events import Noted, Strike
 from escarmouche.core.players.model import Identity, PublicLine, PublicRoll
+from escarmouche.core.records import record
 from escarmouche.core.table.public import Line, PublicRules
 from escarmouche.core.words.messages import Message, Sum, Text, Who, parts, say
 
@@ -14,7 +14,7 @@ _SOMEONE = say("public.someone")
 _OWN_DICE = ("plain", "good", "bad")
 
 
-@dataclass(frozen=True)
+@record
 class LineReader:
     """Reads the lines of one step, knowing by id who was in sight during it."""
 

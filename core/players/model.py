@@ -1,17 +1,18 @@
 """The public model: all that players may know. It holds no id, and no way back to the fight."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from escarmouche.core.dice.expression import Die
 from escarmouche.core.fight.events import Strike, Style
 from escarmouche.core.fight.state import Fate
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Message, Text, say
 
 HAZARDS = "hazards"
 
 
-@dataclass(frozen=True)
+@record
 class Identity:
     """A combatant as players know him. `side` is `party`, `foes`, `others` or `hazards`."""
 
@@ -23,7 +24,7 @@ class Identity:
     portrait: str = field(default="", kw_only=True)
 
 
-@dataclass(frozen=True)
+@record
 class PublicCombatant(Identity):
     """One who is in sight. The fields after `conditions` are for players' characters only."""
 
@@ -52,7 +53,7 @@ class PublicCombatant(Identity):
         return say(f"health.{self.health}")
 
 
-@dataclass(frozen=True)
+@record
 class PublicRoll:
     """The dice of a player's character, without the number that they had to beat."""
 
@@ -61,7 +62,7 @@ class PublicRoll:
     result: Text
 
 
-@dataclass(frozen=True)
+@record
 class PublicLine:
     """A line of the log. Its strikes hold the handles and figures of players' characters only."""
 
@@ -72,7 +73,7 @@ class PublicLine:
     strikes: tuple[Strike, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class PublicFight:
     """A fight at one moment. `seen` also has those who have left, or gone out of sight."""
 

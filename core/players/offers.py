@@ -1,7 +1,7 @@
 """What a player can do from his phone: the offers and the fields that his game lists."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from escarmouche.core.common_rules.actions.offered import full_bar
@@ -9,13 +9,14 @@ from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Bar, Field, Offer, Option
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.players.lines import LineReader
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Refusal, Text, say
 
 _ABILITY_FIELDS = ("targets",)
 
 
-@dataclass(frozen=True)
+@record
 class PublicField:
     """A control of an offer. `kind` is `one`, `several`, `flag` or `text`.
 
@@ -31,7 +32,7 @@ class PublicField:
     when: tuple[str, tuple[str, ...]] | None
 
 
-@dataclass(frozen=True)
+@record
 class PublicOffer:
     name: str
     title: Text
@@ -40,7 +41,7 @@ class PublicOffer:
     fields: tuple[PublicField, ...]
 
 
-@dataclass(frozen=True)
+@record
 class PublicActions:
     """What he can pick now, and what he has declared. `budget` is the actions left, and in all."""
 

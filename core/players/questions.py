@@ -1,7 +1,6 @@
 """The rolls and choices that a rule asks of one player, without the numbers that he must beat."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from escarmouche.core.fight.events import Noted
 from escarmouche.core.fight.offers import Option
@@ -10,11 +9,12 @@ from escarmouche.core.play.draft import question_label
 from escarmouche.core.play.engine import Asked
 from escarmouche.core.players.lines import LineReader
 from escarmouche.core.players.model import PublicLine
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Message, Text, Who, say
 
 
-@dataclass(frozen=True)
+@record
 class PublicChoice:
     label: Text
     options: tuple[Option, ...]
@@ -22,7 +22,7 @@ class PublicChoice:
     picked: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class PublicThrow:
     """Dice to throw, each as its number of sides. With `grows`, some faces add a die."""
 

@@ -1,7 +1,7 @@
 """Who is in the players' sight after each step, and under which name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -11,12 +11,13 @@ from escarmouche.core.fight.names import split_number
 from escarmouche.core.fight.state import FOES, PARTY
 from escarmouche.core.history.tree import History, Step
 from escarmouche.core.players.model import HAZARDS, Identity
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Who
 
 _READ = frozenset(("name", "alias", "side", "player", "hidden", "reserve", "hazard", "portrait"))
 
 
-@dataclass(frozen=True)
+@record
 class Sight:
     """Who a viewer sees and has seen, by id. Nobody is remembered until play has `begun`."""
 

@@ -1,16 +1,16 @@
 """Where the round stands, as the players see it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from escarmouche.core.common_rules import turns
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.tree import History
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Text
 
 
-@dataclass(frozen=True)
+@record
 class SeenTurn:
     """The turn among those who are in sight, by id."""
 

@@ -1,10 +1,10 @@
 """The blocks of a report, and the parts that the GM's edition and the players' lay out alike."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from escarmouche.core.fight.names import split_number
+from escarmouche.core.records import record
 from escarmouche.core.words.catalogue import Catalogue, Names
 from escarmouche.core.words.messages import Message, Text, say
 
@@ -28,7 +28,7 @@ Mark = Literal[
 _SHORTEST_RANGE = 3
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Block:
     """One paragraph of plain text, with the smaller line of sums under it.
 

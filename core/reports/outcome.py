@@ -1,15 +1,15 @@
 """How a fight turned out, in a sentence. Each edition gives the fighters that its readers know."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from escarmouche.core.common_rules.fates import GIVEN
 from escarmouche.core.fight.state import FOES, PARTY, Fate
+from escarmouche.core.records import record
 from escarmouche.core.reports.blocks import Block, Wording
 from escarmouche.core.words.messages import Message, Text, say
 
 
-@dataclass(frozen=True)
+@record
 class Fighter:
     """One who counts in the outcome, even if he fell and was cleared from the table."""
 

@@ -1,7 +1,7 @@
 """Fights as a document in one language, which each export format then lays out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.tree import History
 from escarmouche.core.players.model import PublicLine
 from escarmouche.core.players.public_view import PublicView
+from escarmouche.core.records import record
 from escarmouche.core.reports.blocks import Block
 from escarmouche.core.reports.gm_report import Reporter, took_part
 from escarmouche.core.reports.marks import mark_of, merged
@@ -27,7 +28,7 @@ _Moment = tuple[int, AnyFight]
 _Line = TypeVar("_Line", Noted, PublicLine)
 
 
-@dataclass(frozen=True)
+@record
 class Edition:
     """Which report to make. `rounds` is the first and the last to tell of."""
 

@@ -4,10 +4,10 @@ In the catalogue, `{game}.rules.{section}.title` is followed by `{origin}_{numbe
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from escarmouche.core.common_rules.actions.changes import field_texts
 from escarmouche.core.fight.table_rules import BaseOptions
+from escarmouche.core.records import record
 from escarmouche.core.reports.blocks import Block
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import origin_of
@@ -16,7 +16,7 @@ from escarmouche.core.words.catalogue import Catalogue
 ORIGINS = ("game", "reading", "community", "house", "table")
 
 
-@dataclass(frozen=True)
+@record
 class Section:
     title: str
     #: Each rule's origin and its text.

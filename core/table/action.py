@@ -1,13 +1,13 @@
 """An action, declared once: its name, form, rule, cost, and how the action bar offers it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 from escarmouche.core.fight.commands import Arguments, Command, Form
 from escarmouche.core.fight.form_fields import completed
 from escarmouche.core.fight.offers import Field, Offer
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.records import record
 
 Params = ParamSpec("Params")
 FormT = TypeVar("FormT", bound=Form)
@@ -16,7 +16,7 @@ FormT = TypeVar("FormT", bound=Form)
 Inputs: TypeAlias = Callable[[Any, Any], Iterable[Field] | None]
 
 
-@dataclass(frozen=True)
+@record
 class Action(Generic[Params, FormT]):
     """Something that a command can do. Declare one with `@action`."""
 

@@ -11,6 +11,7 @@ from escarmouche.core.dice.formula import Formula, Kind, Vocabulary, parse_formu
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.state import AnyCombatant
 from escarmouche.core.fight.table_rules import BaseOptions, ExtraField
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Message, Refusal, Sum, Term, Text, say
 
 #: Reads a number from a combatant, given the fight's options.
@@ -29,7 +30,7 @@ class FormulaFault(Refusal):
     """A formula that cannot be worked out in play, as when it divides by zero."""
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Numbers:
     """What a game's formulas can read, by script name.
 
@@ -53,7 +54,7 @@ def status_readers(*names: str) -> dict[str, Reader]:
     return {name: _status_reader(name) for name in names}
 
 
-@dataclass(frozen=True)
+@record
 class Known:
     """A name that a formula may use. `label` is without "target" or "weapon"."""
 
@@ -72,7 +73,7 @@ class Known:
         return self.label
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Scope:
     """Where a formula stands: what it must give, and which names it may use."""
 
@@ -145,7 +146,7 @@ class Scope:
             yield Known(f"target.{each.name}", "target", each.label, each.read)
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Slot:
     """A rule that a table can replace with a formula of its own.
 

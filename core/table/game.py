@@ -1,15 +1,16 @@
 """A game that the GM can choose: one that comes with the app, or one that he has named."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from escarmouche.core.fight.table_rules import BaseOptions, NamedGameOptions
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Text, say
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Game:
     """Two games are equal if they have the same library, whatever their names and rules are now."""
 

@@ -1,20 +1,20 @@
 """The rolls that count towards a character's luck, and how good each one was."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 from escarmouche.core.dice.chances import TooMany, outcomes
 from escarmouche.core.dice.expression import Expression
 from escarmouche.core.dice.notation import parse
 from escarmouche.core.fight.events import Event, Rolled
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Refusal
 
 #: The name under which every game files the roll of an ability.
 _ABILITY = "roll"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Attempt:
     """A roll on which success depends: what its dice gave, before any bonus."""
 

@@ -1,9 +1,9 @@
 """The order in which a table describes a game of its own, and what follows from its choices."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from escarmouche.core.records import record
 from escarmouche.core.table.formulas import Slot
 from escarmouche.core.words.messages import Message
 
@@ -11,7 +11,7 @@ from escarmouche.core.words.messages import Message
 Part = Slot | str
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Outline:
     """Each function is given the options. The catalogue titles a topic `{game}.topic.{name}`."""
 

@@ -1,10 +1,12 @@
 """How a game declares what the players may read, and do from their phones."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from escarmouche.core.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Line:
     """One kind of log line that players may read. It lists arguments of the line's message.
 
@@ -20,7 +22,7 @@ class Line:
     affected: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Declaring:
     """The phase in which everybody declares at once, and the action that a declaration plays."""
 
@@ -30,7 +32,7 @@ class Declaring:
     reorders: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class PublicRules:
     """What a game tells the players, by message key. What it does not list stays secret."""
 

@@ -1,7 +1,7 @@
 """What a game gives to the core."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from random import Random
 from typing import Any, Generic
 
@@ -15,6 +15,7 @@ from escarmouche.core.fight.offers import Bar, Option
 from escarmouche.core.fight.questions import Choice
 from escarmouche.core.fight.state import AnyCombatant, AnyFight, BaseStatus, Fate, NoBoard
 from escarmouche.core.fight.table_rules import Ability, BaseOptions, BaseSheet, own_options
+from escarmouche.core.records import record
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.table.formulas import Numbers, Slot
 from escarmouche.core.table.luck import Attempts, rolls_named
@@ -29,7 +30,7 @@ TableT = TypeVar("TableT", default=Any)
 ModelT = TypeVar("ModelT", bound=Model)
 
 
-@dataclass(frozen=True)
+@record
 class Harm:
     """Harm that comes from no weapon. `kind` is a wound's type or a zone, as the game has it."""
 
@@ -46,7 +47,7 @@ class Harm:
         return "gm" if self.improvised else "line"
 
 
-@dataclass(frozen=True)
+@record
 class Correction(Generic[ModelT]):
     """The correctable part of a status, before and after the GM has set the fields in `names`."""
 
@@ -63,7 +64,7 @@ def _order_of_turns(fight: AnyFight) -> list[OrderRow]:
     return [OrderRow(who) for who in dict.fromkeys((*fight.turn.order, *fight.combatants))]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Display:
     """How a game shows itself. Every function reads the fight and changes nothing."""
 
@@ -98,7 +99,7 @@ class Display:
     drop: Callable[[AnyCombatant, AnyCombatant], Command] | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Ruleset(Generic[TableT]):
     """A game. Its words are in the catalogues under its `id`."""
 

@@ -1,17 +1,18 @@
 """What a game says about the odds of a command: what to play, and whom to watch."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.questions import Answer, Key
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.records import record
 from escarmouche.core.table.formulas import Filled
 from escarmouche.core.words.messages import Text
 
 
-@dataclass(frozen=True)
+@record
 class Stakes:
     """The commands to play for some odds, and either their victims or their test of success."""
 
@@ -24,7 +25,7 @@ class Stakes:
     test: Callable[[Any], bool] | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Variant:
     """Another way to act, to be shown beside the chosen one. `given` supposes status values."""
 
@@ -34,7 +35,7 @@ class Variant:
     picks: Mapping[Key, Answer] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@record
 class Example:
     """A rule's formula as one combatant would use it in an attack, for the rules page."""
 

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from types import NoneType
@@ -16,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Message, Refusal, say
 
 NAME_LIMIT = 80
@@ -34,14 +34,14 @@ class Model(BaseModel):
         return self.model_validate({**self.__dict__, **values})
 
 
-@dataclass(frozen=True)
+@record
 class Origin:
     """Marks a sheet field or an option that is not the game's own rule."""
 
     kind: Literal["reading", "house", "community", "table"]
 
 
-@dataclass(frozen=True)
+@record
 class Suggested:
     """Marks a free-text field for which editors offer these values, each with its label's key."""
 

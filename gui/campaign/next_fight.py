@@ -1,7 +1,6 @@
 """The dialogs that begin a campaign's next fight, or prepare one for later."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QComboBox
 from escarmouche.core.library.campaign_summary import health_of, summary_of
 from escarmouche.core.library.campaigns import Campaign
 from escarmouche.core.library.library import Entry, Member
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.campaign.party import health_text
 from escarmouche.gui.forms.form_dialog import Save
@@ -21,7 +21,7 @@ from escarmouche.gui.widgets.context import Context
 from escarmouche.gui.widgets.controls import Label, Paragraph, menu_text, row
 
 
-@dataclass(frozen=True)
+@record
 class Choices:
     title: str
     prepared: Path | None

@@ -1,13 +1,14 @@
 """The look of a report: what each block becomes on a page."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, groupby
 from textwrap import wrap
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPaintDevice, QPainter, QPen
 
+from escarmouche.core.records import record
 from escarmouche.core.reports.blocks import Block
 from escarmouche.gui.export.charts import paint_levels
 from escarmouche.gui.export.pages import PT, Piece, column_width
@@ -63,7 +64,7 @@ def _cross(painter: QPainter, box: QRectF) -> None:
     painter.drawLine(cross.topRight(), cross.bottomLeft())
 
 
-@dataclass(frozen=True)
+@record
 class Style:
     """How a block is set. Distances are in points."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
@@ -18,6 +17,7 @@ from PySide6.QtGui import (
     QPdfWriter,
 )
 
+from escarmouche.core.records import record
 from escarmouche.core.reports.blocks import Block
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, say
@@ -31,7 +31,7 @@ _MOST_COUNTED = 20
 PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 
 
-@dataclass(frozen=True)
+@record
 class _Bookmark:
     depth: int
     text: str

@@ -1,7 +1,6 @@
 """The fonts and inks of a report, and text that is set in them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtCore import QPointF, Qt
@@ -15,6 +14,7 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
+from escarmouche.core.records import record
 from escarmouche.gui.export.pages import PT
 
 #: Every ink is dark and every tint pale, so that a page reads the same in black and white.
@@ -25,7 +25,7 @@ _SERIF = ("Georgia", "Noto Serif", "Liberation Serif", "DejaVu Serif")
 _SANS = ("Segoe UI", "Helvetica Neue", "Liberation Sans", "Arial", "Noto Sans", "DejaVu Sans")
 
 
-@dataclass(frozen=True)
+@record
 class Face:
     """A font and its ink. The size is in points."""
 

@@ -1,13 +1,12 @@
 """The light and dark colours, and how standard widgets take them."""
 
-from dataclasses import dataclass
-
 from PySide6.QtGui import QColor, QPalette
 
 from escarmouche import resources
+from escarmouche.core.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Colours:
     """Every ink reads on every ground with a contrast of at least 4.5 to 1."""
 

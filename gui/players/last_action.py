@@ -1,11 +1,11 @@
 """Picks, from the public log, the action that the players' screen tells."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 from escarmouche.core.dice.expression import Die
 from escarmouche.core.players.model import PublicLine
+from escarmouche.core.records import record
 from escarmouche.core.reports.players_report import PlayersReporter
 from escarmouche.core.words.catalogue import Catalogue
 
@@ -14,14 +14,14 @@ _DEPTH = 40
 _VERDICT_INKS = {"hit": "good", "avoided": "good", "miss": "bad", "taken": "bad"}
 
 
-@dataclass(frozen=True)
+@record
 class ShownRoll:
     name: str
     dice: tuple[Die, ...]
     result: str
 
 
-@dataclass(frozen=True)
+@record
 class ShownLine:
     text: str
     #: What a player's character lost or gained.
@@ -30,7 +30,7 @@ class ShownLine:
     lands: bool
 
 
-@dataclass(frozen=True)
+@record
 class LastAction:
     """One step. The heading says whether it hit, if a player's character gave or faced a blow."""
 

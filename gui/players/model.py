@@ -1,10 +1,10 @@
 """What the players' screen shows: the public model, in words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from escarmouche.core.players.model import PublicCombatant, PublicFight, PublicLine
+from escarmouche.core.records import record
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Text
 from escarmouche.gui.players.last_action import LastAction, capitalised, last_action
@@ -13,14 +13,14 @@ from escarmouche.gui.players.last_action import LastAction, capitalised, last_ac
 ShownTurn: TypeAlias = tuple[int, Text | None, tuple[str, ...]]
 
 
-@dataclass(frozen=True)
+@record
 class ShownGauge:
     label: str
     value: str
     fill: float
 
 
-@dataclass(frozen=True)
+@record
 class Seen:
     """A combatant on the screen. Only a player's character has gauges."""
 
@@ -40,7 +40,7 @@ class Seen:
         return self.health == "down"
 
 
-@dataclass(frozen=True)
+@record
 class PlayersView:
     moment: str
     phase: str

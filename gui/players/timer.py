@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import ceil
 
+from escarmouche.core.records import record
 from escarmouche.gui.players.model import ShownTurn
 
 
-@dataclass(frozen=True)
+@record
 class Reading:
     """What the timer shows, in whole seconds."""
 

@@ -1,16 +1,16 @@
 """Who sits where."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from escarmouche.core.records import record
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.share.sharing import Sharing
 from escarmouche.gui.widgets.controls import CONTROL_HEIGHT, Button, Label, column, row
 
 
-@dataclass(frozen=True)
+@record
 class SeatLine:
     """A character, and his phone's token if he has one. `state` ends a key of the catalogue."""
 

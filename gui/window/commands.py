@@ -1,13 +1,13 @@
 """Every fixed command of the window, declared once. The catalogue names each `command.{name}`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from escarmouche.core.common_rules.actions import flow, roster
 from escarmouche.core.fight.names import split_number
+from escarmouche.core.records import record
 from escarmouche.core.rulesets import RULESET_IDS
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.words.messages import Message, say
@@ -29,7 +29,7 @@ Feature = TypeVar("Feature")
 _STANDARD = QKeySequence.StandardKey
 
 
-@dataclass(frozen=True)
+@record
 class WindowCommand(Generic[Feature]):
     """An entry of the menus. It is given one feature, and is disabled while there is none.
 

@@ -1,7 +1,6 @@
 """Finds any command, combatant or condition from a few letters."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QPoint
@@ -10,6 +9,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from escarmouche.core.common_rules.actions import corrections
 from escarmouche.core.common_rules.actions.condition_offer import CONDITION_OFFER
 from escarmouche.core.common_rules.card import full_card
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import folded
 from escarmouche.core.words.messages import Text, say
 from escarmouche.gui.fight.bar.composer import Composer
@@ -25,7 +25,7 @@ from escarmouche.gui.window.commands import COMMANDS
 _MOST_ROWS = 60
 
 
-@dataclass(frozen=True)
+@record
 class Finding:
     text: Text
     run: Callable[[], object]

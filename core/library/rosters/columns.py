@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from enum import IntEnum
 from itertools import product
@@ -13,6 +13,7 @@ from pydantic.fields import FieldInfo
 
 from escarmouche.core.fight.table_rules import BaseSheet, ExtraField
 from escarmouche.core.library.rosters.cells import labels_of, names_of, plain
+from escarmouche.core.records import record
 from escarmouche.core.table.formulas import Fields
 from escarmouche.core.table.game import Game
 from escarmouche.core.table.ruleset import Ruleset
@@ -24,7 +25,7 @@ SHARED_LISTS = ("abilities", "counters")
 _FIELD_HEADING = re.compile(r"(?:(\w+)\s*:\s*@?|'?@)([^\W\d]\w{0,39})")
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Column:
     """What a column holds: the field of the sheet at `path`, or else what `own` names.
 

@@ -1,16 +1,16 @@
 """Where a table's headings are: in one row or two, across the top or down the side."""
 
 import re
-from dataclasses import dataclass
 
 from escarmouche.core.library.rosters.columns import Columns
 from escarmouche.core.library.rosters.limits import COLUMN_LIMIT, HEADER_WITHIN, Row
 from escarmouche.core.library.rosters.tables import Table, transposed
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import shown, tidy
 from escarmouche.core.words.messages import Message, say
 
 
-@dataclass(frozen=True)
+@record
 class Layout:
     """A table seen with one combatant per row, under the rows of `header`.
 

@@ -16,6 +16,7 @@ from escarmouche.core.library.rosters.columns import SHARED_LISTS, Column, Colum
 from escarmouche.core.library.rosters.layout import Layout, find_layout
 from escarmouche.core.library.rosters.mapping import ColumnMap
 from escarmouche.core.library.rosters.tables import Table
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import TEXT_LIMIT, bare_type, new_input, shown, validated
 from escarmouche.core.words.messages import Message, Refusal, Text, say
@@ -23,7 +24,7 @@ from escarmouche.core.words.messages import Message, Refusal, Text, say
 _SENTENCE = re.compile(r"^[*#(]|^//|:|[!?…]$|\w{4}\.$")
 
 
-@dataclass(frozen=True)
+@record
 class Problem:
     """A cell or a row to correct. `row` and `column` count from 0, in the layout's rows."""
 

@@ -3,11 +3,12 @@
 import csv
 import io
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import islice, zip_longest
 from pathlib import Path
 
 from escarmouche.core.library.rosters.limits import HEADER_WITHIN, SIZE_LIMIT_MB, Row, bounded
+from escarmouche.core.records import record
 from escarmouche.core.validation.files import decode, read_bytes
 from escarmouche.core.words.messages import Message, Refusal, say
 
@@ -17,7 +18,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".ods")
 Score = Callable[[Row], int]
 
 
-@dataclass(frozen=True)
+@record
 class Table:
     """The cells of a text file, or of the worksheet called `name`. No row ends in a blank cell."""
 

@@ -1,7 +1,7 @@
 """A roll against a goal, as the table has described it. Attacks and defences are both such."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from escarmouche.core.common_rules.roll_bonus import is_dice_plus_bonus
@@ -9,6 +9,7 @@ from escarmouche.core.dice.expression import Outcome
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.dice.variations import best_of_two
 from escarmouche.core.fight.events import Throw
+from escarmouche.core.records import record
 from escarmouche.core.table.formulas import Filled
 from escarmouche.core.table.table import roll_for
 from escarmouche.core.words.messages import Message, Term, Text, say
@@ -17,7 +18,7 @@ from .options import Options
 from .status import Fighter, Table
 
 
-@dataclass(frozen=True)
+@record
 class Contest:
     outcome: Outcome
     roll: Total

@@ -1,11 +1,12 @@
 """What a game of one's own can start from. They are generic, and copy no published game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from escarmouche.core.records import record
 
-@dataclass(frozen=True)
+
+@record
 class Template:
     #: The default of each field, by name.
     fields: Mapping[str, int]

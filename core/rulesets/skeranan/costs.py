@@ -1,19 +1,19 @@
 """Paying for the actions of a turn, whether they were declared or not."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from escarmouche.core.common_rules import abilities, turns
 from escarmouche.core.common_rules.abilities import USE, Use
 from escarmouche.core.fight.commands import ActorForm
+from escarmouche.core.records import record
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.validation.models import find_named, folded
 
 from .status import ACTIONS_PER_ROUND, DECLARATION, Fighter, Scene, Table, change
 
 
-@dataclass(frozen=True)
+@record
 class Cost:
     """The actions that something takes: one if it is simple, the whole turn if it is complex.
 

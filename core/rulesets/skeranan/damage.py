@@ -1,10 +1,10 @@
 """Damage codes: each `d` takes a low die of the attack, and each `D` a high one."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
 from escarmouche.core.dice.expression import Die, Mark
+from escarmouche.core.records import record
 from escarmouche.core.validation.models import shown
 from escarmouche.core.words.messages import Refusal, say
 
@@ -14,7 +14,7 @@ _PLAIN = str.maketrans({"−": "-", "–": "-", "—": "-", "‑": "-"})
 _CODE = re.compile(rf"\s*([dD]{{1,{MOST_LETTERS}}})\s*(?:([+-])\s*([0-9]{{1,2}})\s*)?")
 
 
-@dataclass(frozen=True)
+@record
 class DamageCode:
     letters: str
     modifier: int
