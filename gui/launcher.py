@@ -1,4 +1,4 @@
-"""The `escarmouche` command. Qt is loaded only by the commands that need it."""
+"""The `escarmouche` command. Each command imports only what it needs, Qt included."""
 
 import argparse
 import gc
@@ -50,19 +50,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(options: argparse.Namespace, words: Catalogue) -> int:
     if options.command is None:
         return _open_window(options, words)
-    from escarmouche.core.cli import console
-
     if options.command == "play":
-        console.play(options.script, options.file, options.after, words, as_json=options.json)
-    elif options.command == "show":
-        from escarmouche.core.cli.show import show, show_to_players
+        from escarmouche.core.cli.play import play
 
-        if options.players:
-            show_to_players(options.fight, options.viewer, words, as_json=options.json)
-        elif options.viewer is not None:
+        play(options.script, options.file, options.after, words, as_json=options.json)
+    elif options.command == "show" and options.players:
+        from escarmouche.core.cli.show_players import show_to_players
+
+        show_to_players(options.fight, options.viewer, words, as_json=options.json)
+    elif options.command == "show":
+        from escarmouche.core.cli.show import show
+
+        if options.viewer is not None:
             raise Refusal(say("cli.as_needs_players"))
-        else:
-            show(options.fight, words, as_json=options.json)
+        show(options.fight, words, as_json=options.json)
     elif options.command == "import":
         from escarmouche.core.cli.importing import import_file
 
@@ -74,7 +75,9 @@ def _run(options: argparse.Namespace, words: Catalogue) -> int:
 
         simulate(options.fight, options.runs, options.seed, words, as_json=options.json)
     elif options.command == "roll":
-        console.roll(" ".join(options.dice), options.faces, words, as_json=options.json)
+        from escarmouche.core.cli.roll import roll
+
+        roll(" ".join(options.dice), options.faces, words, as_json=options.json)
     else:
         _export(options, words)
     return 0

@@ -2,26 +2,21 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
-from escarmouche.core.cli.console import print_json
-from escarmouche.core.fight.state import AnyFight
-from escarmouche.core.players.model import PublicCombatant, PublicFight, PublicLine
-from escarmouche.core.players.public_view import PublicView
+from escarmouche.core.cli.json_output import print_json
 from escarmouche.core.reports.export import as_text
 from escarmouche.core.reports.gm_report import Reporter
-from escarmouche.core.reports.players_report import PlayersReporter
-from escarmouche.core.scripts import script
 from escarmouche.core.storage.session import Session
-from escarmouche.core.validation.models import find_named, tidy, unknown
 from escarmouche.core.words.catalogue import Catalogue
-from escarmouche.core.words.messages import Refusal, say
+from escarmouche.core.words.messages import say
 
 
 def show(file: Path, words: Catalogue, *, as_json: bool) -> None:
     with closing(Session.open(file)) as session:
         if as_json:
-            print_json(script.state_line(session))
+            from escarmouche.core.scripts.script import state_line
+
+            print_json(state_line(session))
             return
         fight = session.fight
         reporter = Reporter(session.ruleset, fight, words)
@@ -32,64 +27,3 @@ def show(file: Path, words: Catalogue, *, as_json: bool) -> None:
         if fight.active:
             blocks.append(reporter.block("line", say("report.active", who=fight.active.ref)))
         print(as_text([*blocks, *reporter.state()]).lstrip("\n"), end="")
-
-
-def show_to_players(file: Path, name: str | None, words: Catalogue, *, as_json: bool) -> None:
-    with closing(Session.open(file)) as session:
-        view = PublicView(None if name is None else _player_named(session.fight, name))
-        fight, log = view.now(session.history), list(view.log(session.history))
-    reporter = PlayersReporter(words.for_game(fight.game))
-    if as_json:
-        print_json(public_json(fight, log, reporter))
-        return
-    blocks = list(reporter.header(fight, ""))
-    blocks += [reporter.block("line", say("report.active", who=w.name)) for w in fight.acting]
-    blocks += [*reporter.state(fight), reporter.block("heading", say("report.log"))]
-    print(as_text([*blocks, *map(reporter.line, log)]).lstrip("\n"), end="")
-
-
-def _player_named(fight: AnyFight, name: str) -> str:
-    who = find_named(fight.combatants.values(), tidy(name))
-    if who is None:
-        players = (each.name for each in fight.combatants.values() if each.profile.player)
-        raise unknown("refused.unknown_combatant", name, players).at("--as")
-    if not who.profile.player:
-        raise Refusal(say("cli.not_a_player", name=who.name)).at("--as")
-    return who.id
-
-
-def _own_json(who: PublicCombatant) -> dict[str, Any]:
-    """Give the counters and abilities of a player's character, if he has any."""
-    counters = [
-        {"label": name, "value": left, "maximum": most} for name, left, most in who.counters
-    ]
-    own = {"counters": counters, "abilities": who.abilities}
-    return {name: listed for name, listed in own.items() if listed}
-
-
-def public_json(
-    fight: PublicFight, log: list[PublicLine], reporter: PlayersReporter
-) -> dict[str, Any]:
-    fields = "handle", "name", "side", "player", "health", "fate", "conditions"
-    return {
-        "ruleset": fight.game,
-        "round": fight.round,
-        "ended": fight.ended,
-        "you": fight.you and fight.you.handle,
-        "phase": reporter.word(fight.phase) if fight.phase else None,
-        "order": fight.order,
-        "acting": [who.handle for who in fight.acting],
-        "next": fight.next and fight.next.handle,
-        "combatants": [
-            {
-                **{name: getattr(who, name) for name in fields},
-                "gauges": [
-                    {"label": reporter.word(label), "value": value, "maximum": maximum}
-                    for label, value, maximum in who.gauges
-                ],
-                **_own_json(who),
-            }
-            for who in fight.combatants
-        ],
-        "log": [{"text": each.text, "details": each.details} for each in map(reporter.line, log)],
-    }

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 
 from escarmouche.core.storage.folders import data_folder
 from escarmouche.core.validation.disk import exists, file_refusal, set_aside, staged
-from escarmouche.core.validation.files import read_text
+from escarmouche.core.validation.files import read_bytes, read_text
 from escarmouche.core.validation.models import Model
 from escarmouche.core.words.messages import Message, Refusal, say
 
@@ -79,6 +79,9 @@ class SettingsFile:
         self.now = Settings.model_validate({**self.now.model_dump(), **values})
         data = json.dumps(self.now.model_dump(), indent=1).encode()
         self.failure = None
+        if self._holds(data):
+            # Most launches reopen the last fight, and need not wait for the disk.
+            return
         try:
             self._replace(data)
         except Refusal as refusal:
@@ -88,6 +91,12 @@ class SettingsFile:
     def opened(self, fight: Path, game: str) -> None:
         recent = dict.fromkeys((str(fight), *self.now.recent))
         self.change(recent=tuple(recent)[:RECENT_LIMIT], last_fight=str(fight), game=game)
+
+    def _holds(self, data: bytes) -> bool:
+        try:
+            return read_bytes(self.path, 1).rstrip() == data
+        except Refusal:
+            return False
 
     def _replace(self, data: bytes) -> None:
         try:

@@ -12,7 +12,7 @@ from random import Random
 
 import pytest
 
-from escarmouche.core.cli.show import public_json
+from escarmouche.core.cli.show_players import public_json
 from escarmouche.core.common_rules import conditions, party, turns
 from escarmouche.core.common_rules.actions import SHARED_ACTIONS
 from escarmouche.core.common_rules.actions.offered import full_bar

@@ -1,14 +1,9 @@
-"""The commands that print: `play` and `roll`."""
+"""`escarmouche play`."""
 
-import json
-import re
 from contextlib import closing
 from pathlib import Path
-from random import Random
 
-from escarmouche.core.dice.notation import parse
-from escarmouche.core.fight.questions import Key, Roll
-from escarmouche.core.fight.typed_dice import read_typed
+from escarmouche.core.cli.json_output import print_json
 from escarmouche.core.forecasts.odds import Odds
 from escarmouche.core.history.tree import MOVES
 from escarmouche.core.reports.export import as_text
@@ -18,7 +13,7 @@ from escarmouche.core.storage.session import Session
 from escarmouche.core.validation.disk import exists
 from escarmouche.core.validation.models import new_input
 from escarmouche.core.words.catalogue import Catalogue
-from escarmouche.core.words.messages import Refusal, Sum, say
+from escarmouche.core.words.messages import Refusal, say
 
 
 def play(
@@ -64,24 +59,6 @@ def _fight_for(
     return Session.open(file)
 
 
-def roll(text: str, faces: str | None, words: Catalogue, *, as_json: bool) -> None:
-    request = Roll(Key("", "roll"), parse(text), "faces", "")
-    if faces is None:
-        answer = request.default(Random())
-    else:
-        try:
-            answer = read_typed(faces, request)
-        except Refusal as refusal:
-            raise refusal.at("--faces") from None
-    outcome = request.accept(answer)
-    if as_json:
-        print_json({"total": outcome.total, "faces": outcome.faces, "dice": request.dice.text})
-    else:
-        print(words("log.free_roll", dice=re.sub(r"\s+", " ", text), total=outcome.total))
-        if len(outcome.faces) > 1 or sum(outcome.faces) not in (0, outcome.total):
-            print(f"    {words.render(Sum(outcome.terms))}")
-
-
 def _print_odds(odds: Odds, session: Session, words: Catalogue, *, as_json: bool) -> None:
     risks = {session.fight.name_of(who): risk for who, risk in odds.risks.items()}
     if as_json:
@@ -97,7 +74,3 @@ def _print_odds(odds: Odds, session: Session, words: Catalogue, *, as_json: bool
     ]
     for line in lines or [words("odds.success", chance=words.percent(odds.success or 0))]:
         print(line if odds.exact else words("odds.about", odds=line), flush=True)
-
-
-def print_json(data: object) -> None:
-    print(json.dumps(data, ensure_ascii=False), flush=True)
