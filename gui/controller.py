@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,8 +14,6 @@ from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Proposal
 from escarmouche.core.fight.questions import Answer, Key, Question, asked_of
 from escarmouche.core.fight.state import AnyFight
-from escarmouche.core.history.amend import Amendment
-from escarmouche.core.history.replay import Replay
 from escarmouche.core.library.campaigns import Campaign, campaign_of
 from escarmouche.core.play.draft import Draft, SavedDraft, at_the_table
 from escarmouche.core.play.engine import Asked, Done
@@ -26,6 +25,10 @@ from escarmouche.core.validation.models import new_input
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, Text, say
 from escarmouche.gui.saver import Change, Saver
+
+if TYPE_CHECKING:
+    from escarmouche.core.history.amend import Amendment
+    from escarmouche.core.history.replay import Replay
 
 
 class Controller(QObject):
@@ -261,7 +264,7 @@ class Controller(QObject):
     def switch(self, tip: int) -> None:
         self._change_history(lambda: self.session.switch(tip))
 
-    def amend(self, amendment: Amendment, replay: Replay) -> None:
+    def amend(self, amendment: "Amendment", replay: "Replay") -> None:
         """Save an amendment. While a long one is `saving`, the caller must block other changes."""
         if amendment.history is not self.session.history:
             self.save_failed.emit(ChangedElsewhere(say("file.changed_elsewhere")))
@@ -269,7 +272,7 @@ class Controller(QObject):
         then = partial(self._save_amendment, replay)
         self._saver.prepare(replay.done, amendment.position - 1, then)
 
-    def _save_amendment(self, replay: Replay, save: Change) -> None:
+    def _save_amendment(self, replay: "Replay", save: Change) -> None:
         if self._change_history(save):
             self._amended_tip = self.session.history.line[-1].id
             self.amended.emit(len(replay.skipped))
