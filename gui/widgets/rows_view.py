@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QListView
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QListView, QWidget
 
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look.look import Look
@@ -22,6 +22,8 @@ NAVIGATION = (*ARROWS, _K.Key_Home, _K.Key_End, _K.Key_PageUp, _K.Key_PageDown)
 def make_bare(view: QAbstractItemView, look: Look, name: str, ground: str) -> None:
     """No frame and no sideways scrolling; a click leaves the focus in the dice field."""
     view.setAccessibleName(name)
+    # To wrap a plain widget that Qt has made, PySide would load the class of every kind of widget.
+    view.setViewport(QWidget())
     view.setFrameShape(QFrame.Shape.NoFrame)
     view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     view.setTabKeyNavigation(False)
