@@ -1,12 +1,12 @@
 """What the players' characters take from one fight into the next. These are our rulings."""
 
 import json
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
 
 from escarmouche.core.common_rules import counters, fates
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
-from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 
 #: The arguments of `join`.
@@ -15,7 +15,7 @@ Member = dict[str, Any]
 _ONLY_IN_A_FIGHT = {"hidden", "surprised", "reserve", "seen", "conditions"}
 
 
-@record
+@dataclass(frozen=True)
 class Handover:
     """What a fight leaves to the next: the living party, absent ones included, and the options."""
 

@@ -1,16 +1,16 @@
 """The branches of a fight's history, each with where it forked and how it ended."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from escarmouche.core.fight.display import outcome_of
 from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.tree import History, Step
+from escarmouche.core.records import record
 from escarmouche.core.table import fold
 from escarmouche.core.words.messages import Message, say
 
 
-@dataclass(frozen=True)
+@record
 class Branch:
     """A line of play that was left. `fight` is the state at its tip."""
 

@@ -1,7 +1,7 @@
 """Plays old steps again on a fight that has changed, each in the turn that it belonged to."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from random import Random
 from typing import TypeAlias
@@ -15,6 +15,7 @@ from escarmouche.core.history.renumbering import Renumbering
 from escarmouche.core.history.stored_command import read_stored_command
 from escarmouche.core.history.tree import History, Step
 from escarmouche.core.play.engine import Asked, Done, Result, run
+from escarmouche.core.records import record
 from escarmouche.core.table.answers import Answers
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Message, Refusal, say
@@ -25,7 +26,7 @@ Slot: TypeAlias = int | tuple[int, tuple[str, ...]]
 _NEXT = flow.press_next.command()
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Skipped:
     """A step that has become impossible. Its label has the old ids, and the reason the new."""
 
@@ -34,7 +35,7 @@ class Skipped:
     reason: Message
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class AddedTurn:
     """A turn that nobody had played, and that the replay has ended with Next."""
 
@@ -42,7 +43,7 @@ class AddedTurn:
     who: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record(slots=True, eq=False)
 class _OldStep:
     """A step to play again, with the turn in which it was played."""
 

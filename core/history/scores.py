@@ -1,24 +1,24 @@
 """What a fight's totals count: strikes, falls, and how good each roll was."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import inf
 
 from escarmouche.core.fight.events import Changed, Noted
 from escarmouche.core.history.tree import History
+from escarmouche.core.records import record
 
 #: One who is out of the fight for these reasons was not brought down.
 _ON_HIS_FEET = ("surrender", "fled", "arrested")
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Fall:
     """One who was in the fight has been brought down."""
 
     who: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Luck:
     """One roll, ranked from 0 (the worst that its dice can do) to 1 (the best)."""
 

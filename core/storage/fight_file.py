@@ -4,7 +4,6 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
@@ -15,6 +14,7 @@ from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.stored_command import write_command
 from escarmouche.core.history.tree import History, Step
 from escarmouche.core.play.engine import Done
+from escarmouche.core.records import record
 from escarmouche.core.storage import step_format
 from escarmouche.core.storage.database import connect, sqlite_cause, too_long_for_sqlite
 from escarmouche.core.validation.disk import file_refusal, staged
@@ -73,7 +73,7 @@ class Damaged(Refusal):
     """One of our files that cannot be read whole. Some of its steps may still be rescued."""
 
 
-@dataclass(frozen=True)
+@record
 class Cover:
     """What a list of fights shows, kept in the file so that no step need be read for it."""
 

@@ -6,7 +6,7 @@ a sync folder should change only when the fight does.
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,12 @@ from pydantic import TypeAdapter
 
 from escarmouche.core.fight.questions import Key
 from escarmouche.core.play.draft import SavedDraft
+from escarmouche.core.records import record
 from escarmouche.core.storage.folders import data_folder
 from escarmouche.core.validation.disk import file_refusal, staged
 
 
-@dataclass(frozen=True)
+@record
 class PreparedOffer:
     """An offer of the action bar that has not been sent yet, with the values of its fields."""
 
@@ -31,7 +32,7 @@ class PreparedOffer:
     every_roll: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Unfinished:
     """A half-entered action, and the exact state of the fight that it was entered for."""
 

@@ -1,18 +1,18 @@
 """A list of lines, each with a title, a smaller line under it and a remark at its right."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtWidgets import QAbstractItemView
 
+from escarmouche.core.records import record
 from escarmouche.gui.look.look import SMALL, Look
 from escarmouche.gui.widgets.brush import RIGHT, Brush
 from escarmouche.gui.widgets.rows_model import RowsModel
 from escarmouche.gui.widgets.rows_view import RowsView
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class TextRow:
     key: Hashable
     title: str

@@ -1,8 +1,9 @@
 """Chooses how many columns of cards there are, and how large the cards are drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import ceil, floor
+
+from escarmouche.core.records import record
 
 # Sizes are in pixels before scaling. Those of a cell include the gap between cards.
 GAP = 6
@@ -17,7 +18,7 @@ _MOST_ZOOM = 1.4
 _SPARE_HEIGHT = 36
 
 
-@dataclass(frozen=True)
+@record
 class Grid:
     """The cells of those who still fight. `zoom` enlarges all that is drawn in them."""
 

@@ -1,18 +1,18 @@
 """The wound track of the card last picked, else of who was just hit, else of who acts."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from escarmouche.core.fight.display import Blow, Track
 from escarmouche.core.fight.state import AnyCombatant
+from escarmouche.core.records import record
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.widgets.rows_model import RowsModel
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class BlowRow:
     key: int
     label: str
