@@ -1,12 +1,13 @@
 """What the players' characters take from one fight into the next. These are our rulings."""
 
 import json
-from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
 from escarmouche.core.common_rules import counters, fates
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 
 #: The arguments of `join`.
@@ -15,14 +16,14 @@ Member = dict[str, Any]
 _ONLY_IN_A_FIGHT = {"hidden", "surprised", "reserve", "seen", "conditions"}
 
 
-@dataclass(frozen=True)
+@record
 class Handover:
     """What a fight leaves to the next: the living party, absent ones included, and the options."""
 
     members: tuple[Member, ...]
     options: dict[str, Any]
 
-    @property
+    @cached_property
     def digest(self) -> str:
         by_name = sorted(self.members, key=lambda member: member["name"])
         return sha256(json.dumps([by_name, self.options], sort_keys=True).encode()).hexdigest()
