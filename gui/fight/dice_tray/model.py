@@ -1,18 +1,18 @@
 """The dice on the tray: those of the action under way, or else of the last step that had any."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject
 
 from escarmouche.core.dice.expression import Die
 from escarmouche.core.fight.events import Event, Noted, Throw
-from escarmouche.core.records import record
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.widgets.rows_model import RowsModel
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class ThrowRow:
     key: int
     caption: str
