@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain, takewhile
 
 from escarmouche.core.fight.events import Began, Changed, Event, Noted, Part
 from escarmouche.core.fight.state import AnyFight
+from escarmouche.core.records import record
 from escarmouche.core.table import fold
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.messages import Message
@@ -22,7 +23,7 @@ def no_pause() -> None:
     """The tick of work that is done in one go."""
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Step:
     id: int
     parent: int | None

@@ -1,7 +1,6 @@
 """What lists show of a campaign: each fight in a line, and each character's health."""
 
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 from escarmouche.core.common_rules import party
@@ -10,11 +9,12 @@ from escarmouche.core.common_rules.party import Handover
 from escarmouche.core.history.tree import Tick
 from escarmouche.core.library.campaigns import Campaign
 from escarmouche.core.play.first_step import next_fight
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.catalogue import Catalogue
 
 
-@dataclass(frozen=True)
+@record
 class FightSummary:
     title: str
     round: int
@@ -27,7 +27,7 @@ class FightSummary:
     absent: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Health:
     """A character as he stands, in words. `vigour` runs from 0 to 1."""
 

@@ -1,7 +1,6 @@
 """One seat at one moment: what its player is asked, and what his requests come to."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from random import Random
 
 from escarmouche.core.fight.commands import Command
@@ -23,13 +22,14 @@ from escarmouche.core.players.questions import (
     public_question,
     story_so_far,
 )
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Refusal, Text, say
 
 #: How many lines of an unfinished action are shown above its questions.
 _STORY_LINES = 2
 
 
-@dataclass(frozen=True)
+@record
 class Moment:
     """The window as phones depend on it: the fight at its present, and what is under way."""
 
@@ -40,7 +40,7 @@ class Moment:
     declined: Proposal | None = None
 
 
-@dataclass(frozen=True)
+@record
 class _Open:
     """A question that waits for this seat."""
 

@@ -1,7 +1,7 @@
 """Fights as a document in one language, which each export format then lays out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
 
@@ -10,8 +10,9 @@ from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.tree import History
 from escarmouche.core.players.model import PublicLine
 from escarmouche.core.players.public_view import PublicView
+from escarmouche.core.records import record
 from escarmouche.core.reports.blocks import Block
-from escarmouche.core.reports.gm_report import Reporter, title_of, took_part
+from escarmouche.core.reports.gm_report import Reporter, took_part
 from escarmouche.core.reports.marks import mark_of, merged
 from escarmouche.core.reports.players_report import PlayersReporter
 from escarmouche.core.reports.rules_page import rules_in_force
@@ -20,8 +21,6 @@ from escarmouche.core.table.game import game_of
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Message, Text, Who, say
 
-__all__ = ["WHOLE", "Edition", "Reporter", "account", "report", "title_of"]
-
 #: A longer fight is charted at evenly spaced rounds.
 CHART_POINTS = 12
 #: A position in the history, with the fight as it then stood.
@@ -29,7 +28,7 @@ _Moment = tuple[int, AnyFight]
 _Line = TypeVar("_Line", Noted, PublicLine)
 
 
-@dataclass(frozen=True)
+@record
 class Edition:
     """Which report to make. `rounds` is the first and the last to tell of."""
 

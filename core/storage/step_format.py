@@ -3,7 +3,6 @@
 import json
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any
 
@@ -12,6 +11,7 @@ from pydantic import Field, TypeAdapter
 from escarmouche.core.dice.stored_notation import upgrade_stored
 from escarmouche.core.fight.events import Event
 from escarmouche.core.history.tree import Step, Tick
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Message
 
 FORMAT_VERSION = 2
@@ -23,7 +23,7 @@ UPGRADES: dict[int, Callable[[dict[str, Any], dict[str, Any]], None] | None] = {
 Row = tuple[int, int | None, str, int, int, str, str]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Body:
     """What opening a fight reads of a step."""
 

@@ -11,6 +11,7 @@ from escarmouche.core.dice.formula import Formula, Kind, Vocabulary, parse_formu
 from escarmouche.core.dice.totals import Total
 from escarmouche.core.fight.state import AnyCombatant
 from escarmouche.core.fight.table_rules import BaseOptions, ExtraField
+from escarmouche.core.records import record
 from escarmouche.core.words.messages import Message, Refusal, Sum, Term, Text, say
 
 #: Reads a number from a combatant, given the fight's options.
@@ -32,7 +33,7 @@ class FormulaFault(Refusal):
     """A formula that cannot be worked out in play, as when it divides by zero."""
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Numbers:
     """What a game's formulas can read, by script name.
 
@@ -58,7 +59,7 @@ def status_readers(*names: str) -> dict[str, Reader]:
     return {name: _status_reader(name) for name in names}
 
 
-@dataclass(frozen=True)
+@record
 class Known:
     """A name that a formula may use. `label` is without "target" or "weapon"."""
 
@@ -77,7 +78,7 @@ class Known:
         return self.label
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Scope:
     """Where a formula stands: what it must give, and which names it may use."""
 
@@ -150,7 +151,7 @@ class Scope:
             yield Known(f"target.{each.name}", "target", each.label, each.read)
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Slot:
     """A rule that a table can replace with a formula of its own.
 
