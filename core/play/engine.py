@@ -66,7 +66,8 @@ def run(
     except Unanswered as stop:
         return Asked(stop.questions, (*table.events, *table.so_far), table.fight)
     except Refusal as refusal:
-        return refusal
+        # Its traceback would tie the copy of the fight in a cycle, left to the garbage collector.
+        return refusal.with_traceback(None)
     except ValidationError as error:
         return refusal_from(error)
     key = (

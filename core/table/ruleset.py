@@ -70,6 +70,9 @@ class Display:
     card: Callable[[AnyFight, AnyCombatant], Card]
     track: Callable[[AnyFight, AnyCombatant], Track] = lambda fight, who: Track("", (), "")
     order: Callable[[AnyFight], list[OrderRow]] = _order_of_turns
+    #: What each card reads of the board or of other combatants, by id. The window makes a card
+    #: again only when this changes, or its combatant, the options, or whether he has the turn.
+    ties: Callable[[AnyFight], Mapping[str, object]] = lambda fight: {}
     #: The round's phases by name, each with its label.
     phases: Mapping[str, Text] = field(default_factory=dict)
     #: What the given combatant can do; given None, the game picks one. Without it, the bar
@@ -98,7 +101,7 @@ class Display:
     drop: Callable[[AnyCombatant, AnyCombatant], Command] | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Ruleset(Generic[TableT]):
     """A game. Its words are in the catalogues under its `id`."""
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from escarmouche.core.storage.error_log import log_error
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.look.look import ICONS
+from escarmouche.gui.system.collector import collect_seldom
 from escarmouche.gui.window.main_window import MainWindow
 
 
@@ -32,8 +33,7 @@ class Application(QApplication):
 def application() -> Application:
     app = QApplication.instance() or Application(["escarmouche"])
     assert isinstance(app, Application)
-    # A full collection costs several frames, so it comes ten times less often than by default.
-    gc.set_threshold(700, 10, 100)
+    collect_seldom()
     app.setApplicationName("Escarmouche")
     app.setDesktopFileName("escarmouche")
     app.setWindowIcon(QIcon(str(ICONS / "escarmouche.svg")))

@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from http import HTTPStatus
 from random import Random
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
 from escarmouche.core.phones.addresses import LOOPBACK, local_addresses
@@ -16,6 +16,7 @@ from escarmouche.core.phones.server import Server
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.share.effects import carry_out
+from escarmouche.gui.system.after_paint import AfterPaint
 
 #: Short to type, and below the ports that systems hand out to other programs.
 USUAL_PORT = 8642
@@ -46,12 +47,7 @@ class Sharing(QObject):
         self._seats_failed = False
         self._visited.connect(self._follow_visitors, Qt.ConnectionType.QueuedConnection)
         self._requested.connect(self._serve, Qt.ConnectionType.QueuedConnection)
-        # The first timer ends with the key press, however long that takes, and starts the second.
-        self._idle = QTimer(self, singleShot=True, interval=0)
-        self._painted = QTimer(self, singleShot=True, interval=_PAINT_MS)
-        self._painted.setTimerType(Qt.TimerType.PreciseTimer)
-        self._idle.timeout.connect(self._painted.start)
-        self._painted.timeout.connect(self._publish)
+        self._publishing = AfterPaint(self, _PAINT_MS, self._publish)
 
     @property
     def url(self) -> str:
@@ -127,8 +123,8 @@ class Sharing(QObject):
             self._publish_soon()
 
     def _publish_soon(self) -> None:
-        if not (self._idle.isActive() or self._painted.isActive()):
-            self._idle.start()
+        if not self._publishing.pending:
+            self._publishing.start()
 
     def _publish(self) -> None:
         if self._server is None:

@@ -10,9 +10,12 @@ from time import monotonic
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-_SLICE = 0.006
+from escarmouche.gui.system.after_paint import AfterPaint
+
+#: In seconds. It is the longest that a key waits for work that ticks often.
+_SLICE = 0.003
 #: The window paints what the GM has just done before any of this starts.
-_HEAD_START_MS = 25
+_HEAD_START_MS = 15
 
 Tick = Callable[[], None]
 
@@ -70,11 +73,12 @@ class BackgroundWork(QObject):
         self._jobs: list[_Job] = []
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
+        self._head_start = AfterPaint(self, _HEAD_START_MS, self._advance)
         self.destroyed.connect(lambda _=None, jobs=self._jobs: [job.abandon() for job in jobs])
 
     @property
     def busy(self) -> bool:
-        return self._timer.isActive()
+        return self._head_start.pending or self._timer.isActive()
 
     def start(self, work: Callable[[Tick], None] | None) -> None:
         """Drop what was under way, and begin this unless it is None."""
@@ -82,8 +86,9 @@ class BackgroundWork(QObject):
             self._jobs.pop().abandon()
         self._work = work
         self._timer.stop()
+        self._head_start.stop()
         if work:
-            self._timer.start(_HEAD_START_MS)
+            self._head_start.start()
 
     def _advance(self) -> None:
         if not self._jobs and self._work:

@@ -15,7 +15,7 @@ _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_Ha
 
 
 class PaintedDelegate(QStyledItemDelegate):
-    """Hands each row to its view, and keeps the picture: Qt repaints every row when one changes.
+    """Hands each row to its view, and keeps the picture for when it is scrolled or repainted.
 
     `content` gives a row's key, and a value that is equal for as long as the row looks the same.
     `paint` is given the rectangle, the row's number, and whether it is selected.

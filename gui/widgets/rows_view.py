@@ -1,18 +1,18 @@
 """A list view whose rows are painted, and which leaves the fight's keys to the window."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from math import ceil
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QListView
 
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.widgets.brush import CENTRE, WRAPS, Brush, painting
 from escarmouche.gui.widgets.delegate import PaintedDelegate
-from escarmouche.gui.widgets.rows_model import RowsModel
+from escarmouche.gui.widgets.rows_model import Index, RowsModel
 
 _K = Qt.Key
 ARROWS = (_K.Key_Left, _K.Key_Right, _K.Key_Up, _K.Key_Down)
@@ -32,6 +32,13 @@ def make_bare(view: QAbstractItemView, look: Look, name: str, ground: str) -> No
     view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     view.setStyleSheet(f"QAbstractItemView {{ background: {getattr(look.colours, ground)}; }}")
     view.setMinimumSize(look.px(80), look.px(30))
+    # The view calls `paint_ground`, which spares Qt painting every widget behind it.
+    view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+
+def paint_ground(view: QAbstractItemView, look: Look, ground: str) -> None:
+    with QPainter(view.viewport()) as painter:
+        painter.fillRect(view.viewport().rect(), look.colour(ground))
 
 
 def paint_hint(view: QAbstractItemView, look: Look, hint: str) -> None:
@@ -46,7 +53,9 @@ class RowsView(QListView):
         super().__init__()
         self.look = look
         self.hint = ""
-        self._rows = model
+        #: Whether a row's size depends on its words, so that changing one moves the others.
+        self.sized_by_words = False
+        self._rows, self._ground = model, ground
         make_bare(self, look, name, ground)
         self.setModel(model)
         self.setUniformItemSizes(True)
@@ -68,6 +77,13 @@ class RowsView(QListView):
         super().resizeEvent(event)
         self.fit()
 
+    def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:
+        """Repaint only these rows. A list view would measure and repaint them all."""
+        if self.sized_by_words:
+            super().dataChanged(first, last, roles)
+        else:
+            QAbstractItemView.dataChanged(self, first, last, roles)
+
     def tile(self, columns: int, height: int) -> None:
         """Lay the rows out as a grid that fills the width, with a scroll bar only if it must."""
         scrolls = ceil(len(self._rows.rows) / columns) * height > self.height()
@@ -83,6 +99,7 @@ class RowsView(QListView):
             self.doItemsLayout()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        paint_ground(self, self.look, self._ground)
         if self._rows.rows:
             super().paintEvent(event)
         else:

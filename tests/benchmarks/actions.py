@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from contextlib import closing
+from itertools import product
 from statistics import quantiles
 
 from PySide6.QtGui import QKeySequence
@@ -103,7 +104,7 @@ def window(path=None):
 
 
 def measure(folder):
-    for game, size in (*((game, 16) for game in RULESETS), (RULESETS[0], 200)):
+    for game, size in product(RULESETS, (16, 200)):
         gm = window()
         gm.window.documents.open_sample(Game(game))
         controller = gm.settle().view.controller

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, get_args
 
 from escarmouche.core.common_rules.actions import corrections
@@ -10,7 +11,7 @@ from escarmouche.core.fight.offers import Field, Offer, Option, options_of
 from escarmouche.core.fight.state import AnyFight, Condition, RollKind
 from escarmouche.core.fight.table_rules import Duration
 from escarmouche.core.table.ruleset import Ruleset
-from escarmouche.core.words.messages import say
+from escarmouche.core.words.messages import Who, say
 
 CONDITION_OFFER = "offer.condition"
 #: How many of the latest conditions are offered again.
@@ -26,14 +27,24 @@ Used = Mapping[str, Mapping[str, Any]]
 
 
 def condition_offer(ruleset: Ruleset, fight: AnyFight) -> Offer:
-    anchors = tuple(Option(who.id, who.ref) for who in fight.combatants.values())
+    offer = _offer_among(ruleset, tuple(fight.combatants))
+    fields = (
+        replace(each, default=fight.turn.active or each.default) if each.name == "anchor" else each
+        for each in offer.fields
+    )
+    return replace(offer, fields=tuple(fields))
+
+
+@lru_cache(maxsize=8)
+def _offer_among(ruleset: Ruleset, combatants: tuple[str, ...]) -> Offer:
+    anchors = tuple(Option(who, Who(who)) for who in combatants)
     on_a_turn = ("until", ("turn_start", "turn_end"))
     fields = (
         Field("name", say("field.condition"), typed_first=True),
         Field("targets", hazards=True),
         Field("until", say("field.duration"), options=options_of(get_args(Duration), "duration")),
         Field("rounds", when=("until", ("rounds",))),
-        Field("anchor", default=fight.turn.active, options=anchors, when=on_a_turn),
+        Field("anchor", options=anchors, when=on_a_turn),
         *(replace(each, folded=True) for each in _effect_fields(ruleset)),
     )
     return corrections.give_condition.offer(CONDITION_OFFER, fields)

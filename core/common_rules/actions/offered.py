@@ -1,7 +1,7 @@
 """The action bar: what the game offers, followed by what the GM can do in every game."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from escarmouche.core.common_rules import fates, party
 from escarmouche.core.common_rules.actions import between_fights, corrections, flow, groups, roster
@@ -26,12 +26,9 @@ def full_bar(ruleset: Ruleset, fight: AnyFight, actor: str | None) -> Bar:
         if fight.combatants
         else []
     )
-    offers.append(corrections.note.offer("offer.note", _NOTE))
+    offers.append(_note())
     if fight.combatants and fight.turn.round:
-        fate = Field("fate", options=_FATES, optional=True)
-        offers.append(
-            corrections.give_fate.offer("offer.fate", [replace(_TARGETS, hazards=True), fate])
-        )
+        offers.append(_fate())
     who = fight.combatants.get(actor or "")
     if fight.running:
         bar = (ruleset.display.bar or partial(_plain_bar, ruleset))(fight, who)
@@ -95,6 +92,18 @@ def _with_gang(bar: Bar, active: AnyCombatant, mates: list[AnyCombatant]) -> Bar
     return replace(bar, hint=hint, offers=(gang, *bar.offers), default=gang.name, plan_first=False)
 
 
+@cache
+def _note() -> Offer:
+    return corrections.note.offer("offer.note", _NOTE)
+
+
+@cache
+def _fate() -> Offer:
+    fate = Field("fate", options=_FATES, optional=True)
+    return corrections.give_fate.offer("offer.fate", [replace(_TARGETS, hazards=True), fate])
+
+
+@cache
 def _heal(ruleset: Ruleset) -> Offer:
     fields = [_TARGETS, _AMOUNT]
     if kinds := ruleset.display.heal_kinds:
@@ -102,6 +111,7 @@ def _heal(ruleset: Ruleset) -> Offer:
     return corrections.heal.offer("offer.heal", fields)
 
 
+@cache
 def _harm(ruleset: Ruleset) -> Offer:
     fields = [_TARGETS, _AMOUNT]
     if kinds := ruleset.display.harm_kinds:

@@ -37,6 +37,7 @@ COPS = Ruleset(
         card=cards.card,
         track=cards.track,
         order=cards.order,
+        ties=cards.ties,
         bar=bar.bar,
         drop=bar.drop,
         summary=cards.summary,

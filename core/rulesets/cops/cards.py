@@ -53,6 +53,15 @@ def card(fight: Scene, who: Fighter) -> Card:
     )
 
 
+def ties(fight: Scene) -> dict[str, object]:
+    """The card of one who is in a melee depends on it, and on the others who are in it."""
+    found: dict[str, object] = {}
+    for each in fight.board.engagements:
+        members = [fight.combatants.get(who) for who in each.members]
+        found.update(dict.fromkeys(each.members, (each, members)))
+    return found
+
+
 def order(fight: Scene) -> list[OrderRow]:
     """By phase, with each engagement after phase 0. An empty phase is left out."""
     engaged = {who for each in fight.board.engagements for who in each.members}

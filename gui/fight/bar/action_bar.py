@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from escarmouche.core.fight.events import Noted
@@ -103,6 +103,12 @@ class ActionBar(Panel):
     def take_focus(self) -> None:
         """Put the cursor where the next digits belong."""
         (self.questions.next_field or self).setFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Do nothing. The bar shows no focus, and Qt would repaint it with all that it holds."""
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """Do nothing, as in `focusInEvent`."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -287,7 +287,9 @@ class Composer(QObject):
             self._actor = before
             self.bar = full_bar(controller.ruleset, fight, before)
         spent = self.bar.budget is not None and not self.bar.budget[0]
-        if moved_on or (over and spent and self._actor):
+        if moved_on:
+            self._actor = None
+        elif over and spent and self._actor:
             self._actor = None
             self.bar = full_bar(controller.ruleset, fight, None)
         kept = self.offer and self.offer_named(self.offer.name)

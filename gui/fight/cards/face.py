@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QRect, Qt
 
 from escarmouche.gui.fight.cards.grid import FULL_HEIGHT
-from escarmouche.gui.fight.cards.model import CardRow, Figure
+from escarmouche.gui.fight.cards.row import CardRow, Figure
 from escarmouche.gui.look.look import BASE, SMALL, Look
 from escarmouche.gui.system.portraits import picture_of
 from escarmouche.gui.widgets.brush import CENTRE, MARKER_INKS, RIGHT, Brush

@@ -9,7 +9,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QPen
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.fight.cards.face import gauge_figures, lay_out, line_width, paint_card
 from escarmouche.gui.fight.cards.grid import GAP, LINE_HEIGHT, grid_for, rows_of, span_of
-from escarmouche.gui.fight.cards.model import CardRow, CardsModel, Figure, FoldRow
+from escarmouche.gui.fight.cards.model import CardsModel, FoldRow
+from escarmouche.gui.fight.cards.row import CardRow, Figure
 from escarmouche.gui.look.look import SMALL, Look
 from escarmouche.gui.widgets.brush import CENTRE, Brush, painting
 from escarmouche.gui.widgets.entry import crowd_example
@@ -180,6 +181,7 @@ class CardsView(CombatantsView):
         if grid.zoom != self._zoom:
             self._zoom, font = grid.zoom, look.unscaled.font()
             self._card_look = Look(look.words, look.colours, font, look.scale * grid.zoom)
+            self.viewport().update()
         self.setVerticalScrollBarPolicy(bar)
         if wanted != (self._cell, self._columns, self._standing, self._spans):
             self._cell, self._columns, self._standing, self._spans = wanted
@@ -187,4 +189,4 @@ class CardsView(CombatantsView):
 
     def _content(self, number: int) -> tuple[Hashable, object]:
         row = self.cards.rows[number]
-        return row.key, (row, self._zoom)
+        return row.key, (row if isinstance(row, FoldRow) else row.face, self._zoom)

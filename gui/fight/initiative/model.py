@@ -11,6 +11,7 @@ from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.fight.cards.model import CardsModel
+from escarmouche.gui.fight.cards.row import CardRow
 from escarmouche.gui.widgets.rows_model import RowsModel
 
 State = Literal["waiting", "active", "acted", "out"]
@@ -19,14 +20,21 @@ State = Literal["waiting", "active", "acted", "out"]
 @dataclass(slots=True)
 class TurnRow:
     key: str
-    name: str
-    marker: str
+    card: CardRow
     score: str
     edit: Edit | None
-    #: How full his card's gauge is, from 0 to 1. A hazard has none.
-    fill: float | None
     state: State
     state_text: str
+
+    @property
+    def name(self) -> str:
+        return self.card.name
+
+    @property
+    def fill(self) -> float | None:
+        """How full his card's gauge is, from 0 to 1. A hazard has none."""
+        gauge = self.card.gauge
+        return gauge.value / gauge.maximum if gauge else None
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -64,10 +72,11 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
         reserves = [
             OrderRow(w.id, landing=None) for w in fight.combatants.values() if w.profile.reserve
         ]
-        self._places = [p for p in places if not (p.who and fight[p.who].profile.reserve)]
         if reserves:
-            self._places += [OrderRow(None, say("profile.reserve.label"), landing=None), *reserves]
-        for number, place in enumerate(self._places):
+            places = [p for p in places if not (p.who and fight[p.who].profile.reserve)]
+            places += [OrderRow(None, say("profile.reserve.label"), landing=None), *reserves]
+        self._places = places
+        for number, place in enumerate(places):
             score = "" if place.score is None else words.render(place.score, fight.name_of)
             if place.who is None:
                 rows.append(HeadingRow((score, number), score))
@@ -75,11 +84,7 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
             card = self._cards.cards[place.who]
             state: State = "acted" if place.who in acted else "waiting"
             state = "active" if card.active else "out" if card.out else state
-            fill = card.gauge.value / card.gauge.maximum if card.gauge else None
-            text = self._states[state]
-            rows.append(
-                TurnRow(card.key, card.name, card.marker, score, place.edit, fill, state, text)
-            )
+            rows.append(TurnRow(card.key, card, score, place.edit, state, self._states[state]))
         self.show(rows)
 
     def move_row(self, row: int, gap: int) -> None:

@@ -68,7 +68,7 @@ class InitiativeView(CombatantsView):
         height = step * len(lines)
         top = room.y() + (room.height() - height - px(4)) // 2
         marker = QRect(room.x() - px(2), top, px(12), height)
-        brush.icon(marker, turn.marker, MARKER_INKS[turn.marker], 12)
+        brush.icon(marker, turn.card.marker, MARKER_INKS[turn.card.marker], 12)
         size = BASE if len(lines) == 1 else SMALL if step == px(13) else _SMALLEST
         for number, line in enumerate(lines):
             spot = QRect(room.x() + px(13), top + number * step - px(2), width, step + px(4))
@@ -82,7 +82,10 @@ class InitiativeView(CombatantsView):
 
     def _content(self, number: int) -> tuple[Hashable, object]:
         row = self.order.rows[number]
-        return row.key, (row, self._has_scores)
+        if isinstance(row, HeadingRow):
+            return row.key, row
+        face = row.name, row.card.marker, row.score, row.fill, row.state
+        return row.key, (face, self._has_scores)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

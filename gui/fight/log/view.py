@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QModelIndex, QRect, QSize
+from PySide6.QtCore import QModelIndex, QRect, QSignalBlocker, QSize
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -11,7 +11,7 @@ from escarmouche.gui.look.look import BASE, SMALL, Look
 from escarmouche.gui.widgets.brush import WRAPPED, Brush
 from escarmouche.gui.widgets.controls import ENTER_KEYS
 from escarmouche.gui.widgets.delegate import PaintedDelegate
-from escarmouche.gui.widgets.rows_view import NAVIGATION, make_bare, paint_hint
+from escarmouche.gui.widgets.rows_view import NAVIGATION, make_bare, paint_ground, paint_hint
 
 
 class LogView(QTableView):
@@ -43,14 +43,17 @@ class LogView(QTableView):
     def show_end(self) -> None:
         self._at_end = self._adjusting = True
         row, room = self.log.rowCount(), self.viewport().height()
-        while row and room > 0:
-            row -= 1
-            room -= self._measure(row)
+        # Told of a new height, the table would paint itself a second time, from a timer.
+        with QSignalBlocker(self.verticalHeader()):
+            while row and room > 0:
+                row -= 1
+                room -= self._measure(row)
         self.updateGeometries()
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
         self._adjusting = False
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        paint_ground(self, self._look, "panel")
         if self.log.rowCount():
             super().paintEvent(event)
         else:
@@ -107,6 +110,7 @@ class LogView(QTableView):
         height += self._text_height(block.details, SMALL, width) if block.details else 0
         if height != self.rowHeight(row):
             self.setRowHeight(row, height)
+            self.viewport().update()
         return height
 
     def _text_width(self, kind: str) -> int:

@@ -38,6 +38,7 @@ class BlowsView(RowsView):
         self._controller = controller
         self.setFixedHeight(look.px(4 * _LINE))
         self.setUniformItemSizes(False)
+        self.sized_by_words = True
         model.rowsInserted.connect(self.scrollToBottom)
 
     def row_size(self, number: int) -> QSize:

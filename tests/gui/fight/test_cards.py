@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect
 
 from escarmouche.gui.fight.cards.face import lay_out
 from escarmouche.gui.fight.cards.grid import FULL_HEIGHT, GAP, LINE_HEIGHT, grid_for
-from escarmouche.gui.fight.cards.model import Figure
+from escarmouche.gui.fight.cards.row import Figure
 from support.gm import texts
 from support.scripted import fighter
 

@@ -1,0 +1,33 @@
+"""A timer for work that must not delay what the GM has just done."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, QTimer
+
+
+class AfterPaint(QObject):
+    """Calls `then` once the key press under way is over, however long it takes, and `ms` later.
+
+    The delay leaves the window the time to lay itself out and paint.
+    """
+
+    def __init__(self, parent: QObject, ms: int, then: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self._idle = QTimer(self, singleShot=True, interval=0)
+        self._delay = QTimer(self, singleShot=True, interval=ms)
+        self._delay.setTimerType(Qt.TimerType.PreciseTimer)
+        self._idle.timeout.connect(self._delay.start)
+        self._delay.timeout.connect(then)
+
+    @property
+    def pending(self) -> bool:
+        return self._idle.isActive() or self._delay.isActive()
+
+    def start(self) -> None:
+        """Start the wait, or start it again."""
+        self._delay.stop()
+        self._idle.start()
+
+    def stop(self) -> None:
+        self._delay.stop()
+        self._idle.stop()
