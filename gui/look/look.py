@@ -27,6 +27,7 @@ class Look:
         self.scale = max(1, QFontInfo(font).pixelSize() / BASE) * zoom
         self.zoom = zoom
         self._base = font
+        self.px = lru_cache(maxsize=1024)(self._px)
         self.font = cache(self._font)
         self.metrics = cache(self._metrics)
         self.colour = cache(self._colour)
@@ -43,7 +44,7 @@ class Look:
         words = self.words.for_game(game)
         return self if words is self.words else Look(words, self.colours, self._base, self.zoom)
 
-    def px(self, size: float) -> int:
+    def _px(self, size: float) -> int:
         return round(size * self.scale)
 
     def _font(self, size: int = BASE, bold: bool = False) -> QFont:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.gui.look.look import BASE, Look
+from escarmouche.gui.widgets.text_line import laid_out
 
 _FLAG = Qt.AlignmentFlag
 LEFT = int(_FLAG.AlignLeft | _FLAG.AlignVCenter)
@@ -15,6 +16,10 @@ RIGHT = int(_FLAG.AlignRight | _FLAG.AlignVCenter)
 CENTRE = int(_FLAG.AlignCenter)
 WRAPS = int(Qt.TextFlag.TextWordWrap)
 WRAPPED = int(_FLAG.AlignLeft | _FLAG.AlignTop) | WRAPS
+#: How much of the spare width each alignment of a single line leaves at its left.
+_SHARE_AT_LEFT = {LEFT: 0, CENTRE: 0.5, RIGHT: 1}
+_NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
+_ANTIALIASING = QPainter.RenderHint.Antialiasing
 
 MARKER_INKS = {
     "warning": "accent",
@@ -31,7 +36,7 @@ class Brush:
     def __init__(self, painter: QPainter, look: Look) -> None:
         self.painter = painter
         self.look = look
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(_ANTIALIASING)
 
     def text(
         self,
@@ -43,12 +48,21 @@ class Brush:
         align: int = LEFT,
     ) -> None:
         """One line, cut with an ellipsis if it must be; or a paragraph, if `align` wraps."""
+        if not text:
+            return
         look, painter = self.look, self.painter
+        painter.setPen(look.colour(ink))
         if not align & WRAPS and look.width(text, size, bold) > rect.width():
             metrics = look.metrics(size, bold)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+        if align in _SHARE_AT_LEFT and text and (ready := laid_out(look, text, size, bold)):
+            width, height = rect.width(), rect.height()
+            # What overflows is left to `drawText`, which clips it.
+            if ready.width <= width and ready.height <= height:
+                left = rect.x() + (width - ready.advance) * _SHARE_AT_LEFT[align]
+                ready.line.draw(painter, QPointF(left, rect.y() + (height - ready.height) / 2))
+                return
         painter.setFont(look.font(size, bold))
-        painter.setPen(look.colour(ink))
         painter.drawText(rect, align, text)
 
     def name(self, rect: QRect, name: str, ink: str, size: int = BASE, bold: bool = False) -> None:
@@ -70,15 +84,17 @@ class Brush:
         radius: float = 6,
         thickness: float = 1,
     ) -> None:
+        if not (fill or border):
+            return
         look, painter = self.look, self.painter
-        painter.setBrush(look.colour(fill) if fill else Qt.BrushStyle.NoBrush)
+        painter.setBrush(look.colour(fill) if fill else _NO_BRUSH)
         shape = QRectF(rect)
         if border:
             painter.setPen(QPen(look.colour(border), thickness))
             half = thickness / 2
             shape.adjust(half, half, -half, -half)
         else:
-            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setPen(_NO_PEN)
         painter.drawRoundedRect(shape, radius * look.scale, radius * look.scale)
 
     def icon(self, rect: QRect, name: str, ink: str, side: int = 14) -> None:

@@ -59,8 +59,9 @@ class Label(QLabel):
         return QSize(0, self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with painting(self, self._look) as brush:
-            brush.text(self.rect(), self.text(), self._ink, self._size, self._bold)
+        if text := self.text():
+            with painting(self, self._look) as brush:
+                brush.text(self.rect(), text, self._ink, self._size, self._bold)
 
 
 class Paragraph(QLabel):
@@ -112,6 +113,7 @@ class Button(QAbstractButton):
         self.label, self.key, self.kind, self.ink = "", key, kind, ""
         self.glyph, self.arrow = icon, False
         self._size = size
+        self._measured: tuple[object, QSize] = None, QSize()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
@@ -134,6 +136,13 @@ class Button(QAbstractButton):
         self.setAccessibleName(self.label or text)
 
     def sizeHint(self) -> QSize:
+        """Measure the button. Layouts ask often, so the size is kept with what it depends on."""
+        shown = self.label, self.key, self.kind, self.glyph, self.arrow
+        if shown != self._measured[0]:
+            self._measured = shown, self._measure()
+        return QSize(self._measured[1])
+
+    def _measure(self) -> QSize:
         look = self.look
         parts = [
             look.px(14) if self.glyph else 0,

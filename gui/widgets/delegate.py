@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 
 from PySide6.QtCore import QPoint, QRect, QSize
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QRegion
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from escarmouche.gui.look.look import Look
@@ -34,9 +34,20 @@ class PaintedDelegate(QStyledItemDelegate):
         self._look, self._ground = look, look.colour(ground)
         self._content, self._paint, self._size = content, paint, size
         self._pictures: dict[Hashable, tuple[object, QPixmap]] = {}
+        self._viewport, self._region = view.viewport(), QRegion()
+
+    def begin(self, event: QPaintEvent) -> None:
+        """Paint the ground. The view calls this first in its `paintEvent`."""
+        # Qt also asks for every row that lies between the parts of the region.
+        self._region = QRegion(event.region())
+        with QPainter(self._viewport) as painter:
+            painter.fillRect(event.rect(), self._ground)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        rect, flags, number = option.rect, option.state, index.row()
+        rect = option.rect
+        if not self._region.intersects(rect):
+            return
+        flags, number = option.state, index.row()
         selected, ratio = _SELECTED in flags, painter.device().devicePixelRatioF()
         key, content = self._content(number)
         state = content, rect.width(), rect.height(), selected, ratio

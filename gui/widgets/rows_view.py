@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QListView
 
 from escarmouche.gui.controller import Controller
@@ -32,13 +32,8 @@ def make_bare(view: QAbstractItemView, look: Look, name: str, ground: str) -> No
     view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     view.setStyleSheet(f"QAbstractItemView {{ background: {getattr(look.colours, ground)}; }}")
     view.setMinimumSize(look.px(80), look.px(30))
-    # The view calls `paint_ground`, which spares Qt painting every widget behind it.
+    # The view has its delegate paint the ground, which spares Qt painting every widget behind it.
     view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-
-
-def paint_ground(view: QAbstractItemView, look: Look, ground: str) -> None:
-    with QPainter(view.viewport()) as painter:
-        painter.fillRect(view.viewport().rect(), look.colour(ground))
 
 
 def paint_hint(view: QAbstractItemView, look: Look, hint: str) -> None:
@@ -55,14 +50,15 @@ class RowsView(QListView):
         self.hint = ""
         #: Whether a row's size depends on its words, so that changing one moves the others.
         self.sized_by_words = False
-        self._rows, self._ground = model, ground
+        self._rows = model
         make_bare(self, look, name, ground)
         self.setModel(model)
         self.setUniformItemSizes(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setItemDelegate(
-            PaintedDelegate(self, look, ground, self._content, self.paint_row, self.row_size)
+        self._delegate = PaintedDelegate(
+            self, look, ground, self._content, self.paint_row, self.row_size
         )
+        self.setItemDelegate(self._delegate)
 
     def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
         raise NotImplementedError
@@ -99,7 +95,7 @@ class RowsView(QListView):
             self.doItemsLayout()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        paint_ground(self, self.look, self._ground)
+        self._delegate.begin(event)
         if self._rows.rows:
             super().paintEvent(event)
         else:

@@ -32,8 +32,9 @@ def bare_commits(path):
 
 def timed(gm, key):
     chord, head = QKeySequence(key)[0], gm.view.controller.session.file.place.head
+    focus = gm.focus
     start = time.perf_counter()
-    QTest.keyClick(gm.focus, chord.key(), chord.keyboardModifiers())
+    QTest.keyClick(focus, chord.key(), chord.keyboardModifiers())
     for _ in range(2):
         QApplication.processEvents()
     elapsed = (time.perf_counter() - start) * 1000

@@ -148,6 +148,8 @@ class TypedEditor(FieldEditor):
         self._given: object = None
         #: The text as it was last typed, without its completion.
         self._typed = ""
+        #: What its width depends on.
+        self._shape: object = None
 
     def present(self, field: Field, value: Any, faulty: bool) -> None:
         self.field = field
@@ -160,7 +162,10 @@ class TypedEditor(FieldEditor):
             label = dict(self.options()).get(value)
             self.edit.setText(label or ("" if value is None else str(value)))
         mark_faulty(self.edit, faulty and bool(self.edit.text()))
-        self._line.invalidate()
+        shape = self.label.text(), field.kind, field.size, bool(field.options)
+        if shape != self._shape:
+            self._shape = shape
+            self._line.invalidate()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS and isinstance(self._given, int):

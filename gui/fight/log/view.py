@@ -11,7 +11,7 @@ from escarmouche.gui.look.look import BASE, SMALL, Look
 from escarmouche.gui.widgets.brush import WRAPPED, Brush
 from escarmouche.gui.widgets.controls import ENTER_KEYS
 from escarmouche.gui.widgets.delegate import PaintedDelegate
-from escarmouche.gui.widgets.rows_view import NAVIGATION, make_bare, paint_ground, paint_hint
+from escarmouche.gui.widgets.rows_view import NAVIGATION, make_bare, paint_hint
 
 
 class LogView(QTableView):
@@ -31,9 +31,10 @@ class LogView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(look.px(36))
-        self.setItemDelegate(
-            PaintedDelegate(self, look, "panel", self._content, self._paint, lambda row: QSize())
+        self._delegate = PaintedDelegate(
+            self, look, "panel", self._content, self._paint, lambda row: QSize()
         )
+        self.setItemDelegate(self._delegate)
         self.verticalScrollBar().actionTriggered.connect(self._leave_end)
         self.verticalScrollBar().valueChanged.connect(self._measure_in_sight)
         self.clicked.connect(self._toggle)
@@ -48,12 +49,13 @@ class LogView(QTableView):
             while row and room > 0:
                 row -= 1
                 room -= self._measure(row)
+        self.executeDelayedItemsLayout()
         self.updateGeometries()
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
         self._adjusting = False
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        paint_ground(self, self._look, "panel")
+        self._delegate.begin(event)
         if self.log.rowCount():
             super().paintEvent(event)
         else:
