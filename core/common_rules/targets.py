@@ -8,9 +8,12 @@ def default_target(
     ruleset: Ruleset, fight: AnyFight, who: AnyCombatant, last: str | None
 ) -> str | None:
     """Propose his last target, or else the first foe that he can reach. The hidden come last."""
-    standing = [each for each in fight.fighting if each is not who]
-    in_reach = [each for each in standing if ruleset.reaches(fight, who, each)]
-    if any(each.id == last for each in in_reach):
+
+    def in_reach(other: AnyCombatant) -> bool:
+        return other is not who and other.is_fighting and ruleset.reaches(fight, who, other)
+
+    if last in fight.combatants and in_reach(fight[last]):
         return last
-    foes = [each for each in in_reach if each.profile.side != who.profile.side]
-    return min(foes, key=lambda foe: foe.profile.hidden).id if foes else None
+    foes = [each for each in fight.combatants.values() if each.profile.side != who.profile.side]
+    foes.sort(key=lambda foe: foe.profile.hidden)
+    return next((foe.id for foe in foes if in_reach(foe)), None)

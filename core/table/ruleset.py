@@ -101,7 +101,7 @@ class Display:
     drop: Callable[[AnyCombatant, AnyCombatant], Command] | None = None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True)
 class Ruleset(Generic[TableT]):
     """A game. Its words are in the catalogues under its `id`."""
 
@@ -181,6 +181,9 @@ class Ruleset(Generic[TableT]):
     choose: Callable[[AnyFight, Choice], str] = lambda fight, choice: choice.options[0]
     #: Whether he has got away for good, and so has no part in a simulation.
     away: Callable[[AnyCombatant], bool] = lambda who: False
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
     def own_main_name(self, options: BaseOptions | None) -> str:
         """Give the table's own name for the main field, if it has one."""

@@ -77,12 +77,13 @@ class FightView(QWidget):
         self.look, self.controller, self._context = look, controller, context
         self.roster = Roster(look, controller, libraries, self)
         self.header = Header(look, controller, exports)
+        # It hears of a change first, so that the cards are worked out once, with its spotlight.
+        self.composer = Composer(controller, self)
         cards = CardsModel(controller, words, self)
         self.initiative = InitiativeView(
             look, InitiativeModel(controller, cards, words, self), controller
         )
         self.cards = CardsView(look, cards, controller)
-        self.composer = Composer(controller, self)
         self.bar = ActionBar(look, self.composer, odds=context.settings.now.odds)
         self.tray = DiceTray(look, controller)
         self.announcer = Announcer(controller, words, self)

@@ -55,7 +55,8 @@ class PaintedDelegate(QStyledItemDelegate):
         if kept is None or kept[0] != state:
             if len(self._pictures) > _MOST_PICTURES:
                 del self._pictures[next(iter(self._pictures))]
-            picture = QPixmap(rect.size() * ratio)
+            size = rect.size() * ratio
+            picture = kept[1] if kept and kept[1].size() == size else QPixmap(size)
             picture.setDevicePixelRatio(ratio)
             picture.fill(self._ground)
             with QPainter(picture) as inner:

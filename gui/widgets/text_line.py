@@ -30,4 +30,6 @@ def laid_out(look: Look, text: str, size: int, bold: bool) -> LaidOut | None:
     layout.beginLayout()
     line = layout.createLine()
     layout.endLayout()
-    return LaidOut(layout, line, line.horizontalAdvance(), line.naturalTextWidth(), line.height())
+    # `QTextLine.height` rounds up, which the painter does not do when it centres a line.
+    height = line.ascent() + line.descent()
+    return LaidOut(layout, line, line.horizontalAdvance(), line.naturalTextWidth(), height)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QMenuBar
 
 from escarmouche.core.history.tree import MOVES
+from escarmouche.gui.controller import Controller
 from escarmouche.gui.fight.bar.offer_buttons import fill_offers
 from escarmouche.gui.fight.card_menu import fill_card_menu
 from escarmouche.gui.fight.fight_view import FightView
@@ -110,7 +111,9 @@ class Menus(QObject):
     def _run(self, command: AnyCommand) -> None:
         assert command.run is not None
         command.run(self._features[command.feature])
-        self.refresh()
+        # What these two do is signalled by the controller, which has refreshed the menus already.
+        if command.feature not in (Controller, FightView):
+            self.refresh()
 
     def _refill(self, name: str) -> None:
         menu, look, controller = self.menus[name], self._context.look, self._context.controller

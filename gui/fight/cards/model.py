@@ -34,6 +34,9 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         self._standing = 0
         self._casts = SightCache()
         self._spotlit: str | None = None
+        # What the rows were last worked out from.
+        self._fight: object = None
+        self._asked: object = None
         self._context: object = None
         self._sources: dict[str, object] = {}
         #: Everyone's card, folded away or not.
@@ -63,6 +66,10 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
     def refresh(self) -> None:
         ruleset, fight = self._controller.ruleset, self._controller.fight
         turn, history = fight.turn, self._controller.session.history
+        asked = self._spotlit, self._unfolded
+        if fight is self._fight and asked == self._asked:
+            return
+        self._fight, self._asked = fight, asked
         # A card depends only on this context and on its source, and is kept while both are.
         names = {key: who.profile.name for key, who in fight.combatants.items()}
         context = fight.options, turn.ended, names

@@ -39,18 +39,18 @@ class ThrowsModel(RowsModel[ThrowRow]):
     def refresh(self) -> None:
         asked, history = self._controller.asked, self._controller.session.history
         throws = _throws(asked.events) if asked else []
-        names = (asked.fight if asked else history.fight).name_of
+        fight = asked.fight if asked else history.fight
         position = history.head
         while not throws and position:
             throws, position = _throws(history.line[position].events), position - 1
-        source = throws, [names(who) for who in history.fight.combatants]
+        source = throws, [who.profile.name for who in fight.combatants.values()]
         if source == self._source:
             return
         self._source = source
         rows = []
         for number, throw in enumerate(throws):
             texts = throw.caption, throw.result, throw.verdict or ""
-            caption, result, verdict = (self._words.render(text, names) for text in texts)
+            caption, result, verdict = (self._words.render(text, fight.name_of) for text in texts)
             rows.append(ThrowRow(number, caption, throw.dice, result, verdict, throw.tone))
         self.show(rows)
 

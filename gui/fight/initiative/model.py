@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.display import Edit, OrderRow
 from escarmouche.core.words.catalogue import Catalogue
-from escarmouche.core.words.messages import Refusal, say
+from escarmouche.core.words.messages import Refusal, Text, say
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.fight.cards.model import CardsModel
 from escarmouche.gui.fight.cards.row import CardRow
@@ -22,7 +22,6 @@ class TurnRow:
     key: str
     card: CardRow
     score: str
-    edit: Edit | None
     state: State
     state_text: str
 
@@ -61,6 +60,8 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
         self._words = words
         self._states = {state: words(f"initiative.{state}") for state in get_args(State)}
         self._places: list[OrderRow] = []
+        #: Each one's row, with the score that it words.
+        self._known: dict[str, tuple[Text | None, TurnRow]] = {}
         cards.refreshed.connect(self.refresh)
         self.refresh()
 
@@ -76,16 +77,26 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
             places = [p for p in places if not (p.who and fight[p.who].profile.reserve)]
             places += [OrderRow(None, say("profile.reserve.label"), landing=None), *reserves]
         self._places = places
+        cards, before, self._known = self._cards.cards, self._known, {}
         for number, place in enumerate(places):
-            score = "" if place.score is None else words.render(place.score, fight.name_of)
-            if place.who is None:
-                rows.append(HeadingRow((score, number), score))
+            who, score = place.who, place.score
+            if who is None:
+                text = words.render(score or "", fight.name_of)
+                rows.append(HeadingRow((text, number), text))
                 continue
-            card = self._cards.cards[place.who]
-            state: State = "acted" if place.who in acted else "waiting"
+            card = cards[who]
+            state: State = "acted" if who in acted else "waiting"
             state = "active" if card.active else "out" if card.out else state
-            rows.append(TurnRow(card.key, card, score, place.edit, state, self._states[state]))
+            worded, row = before.get(who, (None, None))
+            if not (row and row.card is card and row.state == state and worded == score):
+                text = "" if score is None else words.render(score, fight.name_of)
+                row = TurnRow(who, card, text, state, self._states[state])
+            self._known[who] = score, row
+            rows.append(row)
         self.show(rows)
+
+    def edit_of(self, row: int) -> Edit | None:
+        return self._places[row].edit
 
     def move_row(self, row: int, gap: int) -> None:
         """Put a row in the gap above row `gap`, as a correction by the GM."""

@@ -107,7 +107,7 @@ class InitiativeView(CombatantsView):
     def correct(self, who: str) -> None:
         index = self.order.index_of(who)
         turn, words = self.order.rows[index.row()], self.look.words
-        if isinstance(turn, TurnRow) and (edit := turn.edit):
+        if isinstance(turn, TurnRow) and (edit := self.order.edit_of(index.row())):
             name = words("number.title", name=turn.name, figure=words("initiative.title"))
             NumberEditor(
                 self.look, self.controller, name, edit, self.viewport(), self.visualRect(index)

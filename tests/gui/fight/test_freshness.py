@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.rulesets import RULESETS
+from escarmouche.core.table.game import Game
 from escarmouche.gui.fight.cards.model import CardsModel
 from escarmouche.gui.fight.cards.view import CardsView
 from escarmouche.gui.fight.dice_tray.model import ThrowsModel
@@ -22,6 +23,7 @@ from escarmouche.gui.fight.wounds.model import WoundsModel
 from escarmouche.gui.fight.wounds.view import BlowsView
 from escarmouche.gui.widgets.brush import CENTRE, LEFT, RIGHT, Brush
 from support.gm import texts
+from support.scripted import fighter
 
 KEYS = ["Shift+Return"] * 7 + ["Space"] * 5 + ["Ctrl+Z"] * 3
 KEYS += ["Return", "Ctrl+PgUp", "Ctrl+PgDown", "Right", "Esc"]
@@ -102,7 +104,8 @@ def steady_cursor(qapp):
 def test_random_play_leaves_nothing_stale(launch, steady_cursor, game, crowd):
     gm, random = launch(), Random(crowd)
     gm.window.context.settings.change(odds=False)
-    controller = gm.open_sample(game).view.controller
+    gm.window.documents.open_sample(Game(game))
+    controller = gm.settle().view.controller
     for _ in range(crowd):
         controller.attempt(Command("duplicate", {"targets": list(controller.fight.combatants)[-1:]}))
     for _ in range(30):
@@ -110,33 +113,33 @@ def test_random_play_leaves_nothing_stale(launch, steady_cursor, game, crowd):
         assert_fresh(gm)
 
 
-def test_a_card_follows_the_fall_of_another_in_its_melee(launch):
-    gm = launch().open_sample(next(game for game in RULESETS if game.id == "cops"))
+def test_a_card_follows_the_fall_of_another_in_its_melee(at, play, tmp_path):
+    cast = fighter("Vega", "party"), fighter("Ace"), fighter("Bo")
+    gm = at(play("cops", *cast, path=tmp_path / "c.escarmouche")("start"))
     controller = gm.view.controller
-    defender, *assailants = list(controller.fight.combatants)[:1] + list(controller.fight.combatants)[-2:]
-    for who in assailants:
-        controller.attempt(Command("engage", {"actor": who, "target": defender}))
-    name = controller.fight.name_of(defender)
-    outnumbered = gm.card(name)
-    controller.attempt(Command("fate", {"targets": assailants[:1], "fate": "fled"}))
-    assert gm.card(name) != outnumbered
+    melee = {"defender": gm.id("Vega"), "assailants": [gm.id("Ace"), gm.id("Bo")]}
+    controller.attempt(Command("engage", melee))
+    outnumbered = gm.card("Vega")
+    controller.attempt(Command("fate", {"targets": [gm.id("Bo")], "fate": "fled"}))
+    assert gm.card("Vega") != outnumbered
     assert_fresh(gm.settle())
 
 
 def test_kept_text_is_drawn_as_the_painter_draws_it(gm):
     samples = "Éloïse 12", " / 16", "Def. ", "a\tb", "שלום 2", "火 −3", "<b>&"
-    for text, align, height in product(samples, (LEFT, CENTRE, RIGHT), (9, 20, 21)):
-        assert_drawn_alike(gm.view.look, QRect(3, 4, 101, height), text, align)
+    cases = product(samples, (LEFT, CENTRE, RIGHT), (9, 15, 20, 21), range(9, 19))
+    for text, align, height, size in cases:
+        assert_drawn_alike(gm.view.look, QRect(3, 4, 101, height), text, size, align)
 
 
-def assert_drawn_alike(look, rect, text, align):
+def assert_drawn_alike(look, rect, text, size, align):
     ours, plain = (QImage(120, 30, QImage.Format.Format_RGB32) for _ in range(2))
     for picture in (ours, plain):
         picture.fill(look.colour("panel"))
     with QPainter(ours) as painter:
-        Brush(painter, look).text(rect, text, align=align)
+        Brush(painter, look).text(rect, text, size=size, align=align)
     with QPainter(plain) as painter:
-        painter.setFont(look.font())
+        painter.setFont(look.font(size))
         painter.setPen(look.colour("plain"))
         painter.drawText(rect, align, text)
-    assert ours == plain, (text, align, rect)
+    assert ours == plain, (text, size, align, rect)
