@@ -57,7 +57,9 @@ def run(
     ruleset: Ruleset, fight: AnyFight, command: Command, answers: Answers, *, by_name: bool = False
 ) -> Result:
     """Play `command` on a copy of `fight`. It names combatants by id, or else `by_name`."""
-    ids = {who.name if by_name else who.id: who.id for who in fight.combatants.values()}
+    present = fight.combatants
+    names = [who.name for who in present.values()] if by_name else present
+    ids = dict(zip(names, present, strict=True))
     table = PlayingTable(ruleset, fight, answers, force=command.force)
     try:
         action, form = read_command(ruleset, command, ids)

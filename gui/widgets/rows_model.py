@@ -56,9 +56,8 @@ class RowsModel(QAbstractListModel, Generic[R]):
         keys = [row.key for row in rows]
         if keys != [row.key for row in self.rows]:
             self._match_keys(rows, {key: place for place, key in enumerate(keys)})
-        changed = [
-            n for n, row in enumerate(rows) if row is not self.rows[n] and row != self.rows[n]
-        ]
+        pairs = enumerate(zip(rows, self.rows, strict=True))
+        changed = [n for n, (new, old) in pairs if new is not old and new != old]
         self.rows = list(rows)
         spans = [(n, n) for n in changed] if len(changed) < 8 else [(changed[0], changed[-1])]
         for first, last in spans:

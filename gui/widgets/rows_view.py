@@ -90,8 +90,9 @@ class RowsView(QListView):
         if (cell, bar) != (self.gridSize(), self.verticalScrollBarPolicy()):
             self.setFlow(QListView.Flow.LeftToRight)
             self.setWrapping(True)
-            self.setVerticalScrollBarPolicy(bar)
             self.setGridSize(cell)
+            # This resizes the view, which calls `fit` again: the grid must be set by then.
+            self.setVerticalScrollBarPolicy(bar)
             self.doItemsLayout()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -130,9 +131,9 @@ class CombatantsView(RowsView):
         self._pressed: tuple[int, QPoint] | None = None
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setSelectionRectVisible(False)
-        controller.selection_changed.connect(self._show_selection)
-        controller.changed.connect(self._show_selection)
-        controller.changed.connect(self._follow_turn)
+        self._fight = controller.fight
+        controller.selection_changed.connect(self._follow_selection)
+        controller.changed.connect(self._follow_fight)
         self._show_selection()
 
     def dropped(self, number: int, point: QPoint) -> None:
@@ -172,6 +173,17 @@ class CombatantsView(RowsView):
             # Dragging someone is not aiming at him.
             self.controller.select(self._selected_before)
             self.dropped(drag[0], event.position().toPoint())
+
+    def _follow_fight(self) -> None:
+        """Scroll to whoever acts, and then to his target."""
+        self._fight = self.controller.fight
+        self._follow_turn()
+        self._show_selection()
+
+    def _follow_selection(self) -> None:
+        # The bar picks a new turn's target before the rows have heard of that turn.
+        if self.controller.fight is self._fight:
+            self._show_selection()
 
     def _follow_turn(self) -> None:
         """Scroll to whoever acts, when that changes."""

@@ -120,19 +120,9 @@ class ActionBar(Panel):
         self.composer.dice_typed = any(field.text() for field in self.questions.fields)
 
     def _refresh(self) -> None:
+        asked = self._controller.asked
         # Read now: when a widget hides, Qt hands its focus to whichever comes next.
         focused = self.window().focusWidget()
-        # Or Qt would lay the bar out again for each part that appears.
-        self.column.setEnabled(False)
-        try:
-            self._present_parts()
-        finally:
-            self.column.setEnabled(True)
-        self.column.activate()
-        self._keep_focus(focused)
-
-    def _present_parts(self) -> None:
-        asked = self._controller.asked
         for part in self._preparing:
             part.setVisible(asked is None)
         if self.composer.offer is None and not self._controller.fight.running:
@@ -147,6 +137,7 @@ class ActionBar(Panel):
         self.footer.refresh(None if asked else self.fields.faulty)
         self._present_questions()
         self._present_fault()
+        self._keep_focus(focused)
 
     def _story_of(self, asked: Asked) -> str:
         """Say what the action has done so far, and what it waits for."""

@@ -17,6 +17,7 @@ from escarmouche.core.common_rules.actions.offered import full_bar
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Bar, Offer, Proposal
 from escarmouche.core.fight.questions import Answer, Choice, Key, Question, Roll
+from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.play.engine import Asked, Result, dry_run
 from escarmouche.core.words.messages import Refusal, Text, Who, say
 from escarmouche.gui.controller import Controller
@@ -47,6 +48,7 @@ class Composer(QObject):
         #: The choices that come before the dice, each as it now stands.
         self.choices: dict[Choice, str] = {}
         self._picked: dict[Key, str] = {}
+        self._previewed: tuple[AnyFight, Command, Result] | None = None
         #: Counts the GM's picks, so that picking the same offer again is noticed.
         self.picks = 0
         self.forced = False
@@ -137,6 +139,13 @@ class Composer(QObject):
             return {each: each.preset or each.options[0] for each in roll.asides}
         later = (each for each in roll.asides if each not in self.choices)
         return {each: self._picked.get(each.key, each.options[0]) for each in later}
+
+    def try_out(self, command: Command) -> Result:
+        """Run a command without dice, unless the preview has just done so."""
+        fight, known = self.controller.fight, self._previewed
+        if known and known[0] is fight and known[1] == command:
+            return known[2]
+        return dry_run(self.controller.ruleset, fight, command)[0]
 
     def used_conditions(self) -> Used:
         steps = self.controller.session.history.steps
@@ -350,6 +359,7 @@ class Composer(QObject):
             command = replace(self.offer.command(values), force=self.forced)
             ruleset, fight = self.controller.ruleset, self.controller.fight
             self.preview, self.choices = dry_run(ruleset, fight, command, self._picked)
+            self._previewed = None if self._picked else (fight, command, self.preview)
             if lacking and self.spent:
                 self.preview = Refusal(say("refused.no_action_left", who=Who(self.bar.actor or "")))
             elif lacking:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.fight.offers import Offer, Plan
-from escarmouche.core.play.engine import dry_run
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.fight.bar.composer import Composer
 
@@ -37,5 +36,5 @@ def _rule_against(composer: Composer, command: Command) -> Refusal | None:
 
 
 def _refusal(composer: Composer, command: Command) -> Refusal | None:
-    result, _ = dry_run(composer.controller.ruleset, composer.controller.fight, command)
+    result = composer.try_out(command)
     return result if isinstance(result, Refusal) else None

@@ -79,17 +79,19 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         ties, active, cards = ruleset.display.ties(fight), turn.active, {}
         acting = {active, *turn.group} - {None} if fight.running else set()
         acting = acting or {self._spotlit}
+        before, sources = self.cards, self._sources
         for who in by_side(fight):
             key, profile = who.id, who.profile
             timed = turn.round if profile.conditions or profile.surprised else 0
             seen_as = in_sight[key].name if key in in_sight else profile.name
             acts = key in acting
-            source = profile, who.sheet, who.status, seen_as, acts, key == active, timed
-            if self._sources.get(key) == (source, ties.get(key)):
-                cards[key] = self.cards[key]
+            tie = ties.get(key)
+            source = profile, who.sheet, who.status, seen_as, acts, key == active, timed, tie
+            if sources.get(key) == source:
+                cards[key] = before[key]
             else:
                 cards[key] = CardRow(ruleset, fight, who, self._words, active=acts, seen_as=seen_as)
-            self._sources[key] = source, ties.get(key)
+            sources[key] = source
         self.cards = cards
         self._standing = sum(not card.out for card in cards.values())
         self.show(self._arranged())

@@ -1,25 +1,46 @@
 """The dice on the tray: those of the action under way, or else of the last step that had any."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject
 
 from escarmouche.core.dice.expression import Die
 from escarmouche.core.fight.events import Event, Noted, Throw
 from escarmouche.core.words.catalogue import Catalogue
+from escarmouche.core.words.messages import Text
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.widgets.rows_model import RowsModel
 
 
 @dataclass(frozen=True, slots=True)
 class ThrowRow:
+    """A throw. It is worded only if it is shown: a crowd's initiative has hundreds."""
+
     key: int
-    caption: str
-    dice: tuple[Die, ...]
-    result: str
-    verdict: str
-    ink: str
+    throw: Throw
+    word: Callable[[Text], str]
+
+    @property
+    def dice(self) -> tuple[Die, ...]:
+        return self.throw.dice
+
+    @property
+    def caption(self) -> str:
+        return self.word(self.throw.caption)
+
+    @property
+    def result(self) -> str:
+        return self.word(self.throw.result)
+
+    @property
+    def verdict(self) -> str:
+        return self.word(self.throw.verdict or "")
+
+    @property
+    def ink(self) -> str:
+        return self.throw.tone
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -32,7 +53,10 @@ class ThrowsModel(RowsModel[ThrowRow]):
         super().__init__(parent)
         self._controller = controller
         self._words = words
-        self._source: object = None
+        self._throws: list[Throw] = []
+        self._names: dict[str, str] | None = None
+        #: Replaced only when a name changes, so that rows are equal while they read the same.
+        self._word: Callable[[Text], str] = words.render
         controller.changed.connect(self.refresh)
         self.refresh()
 
@@ -43,16 +67,13 @@ class ThrowsModel(RowsModel[ThrowRow]):
         position = history.head
         while not throws and position:
             throws, position = _throws(history.line[position].events), position - 1
-        source = throws, [who.profile.name for who in fight.combatants.values()]
-        if source == self._source:
+        names = {key: who.profile.name for key, who in fight.combatants.items()}
+        if names != self._names:
+            self._names, self._word = names, partial(self._words.render, names=fight.name_of)
+        elif throws == self._throws:
             return
-        self._source = source
-        rows = []
-        for number, throw in enumerate(throws):
-            texts = throw.caption, throw.result, throw.verdict or ""
-            caption, result, verdict = (self._words.render(text, fight.name_of) for text in texts)
-            rows.append(ThrowRow(number, caption, throw.dice, result, verdict, throw.tone))
-        self.show(rows)
+        self._throws = throws
+        self.show([ThrowRow(number, throw, self._word) for number, throw in enumerate(throws)])
 
 
 def _throws(events: Iterable[Event]) -> list[Throw]:

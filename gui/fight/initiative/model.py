@@ -77,7 +77,7 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
             places = [p for p in places if not (p.who and fight[p.who].profile.reserve)]
             places += [OrderRow(None, say("profile.reserve.label"), landing=None), *reserves]
         self._places = places
-        cards, before, self._known = self._cards.cards, self._known, {}
+        cards, before, known = self._cards.cards, self._known, {}
         for number, place in enumerate(places):
             who, score = place.who, place.score
             if who is None:
@@ -91,8 +91,9 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
             if not (row and row.card is card and row.state == state and worded == score):
                 text = "" if score is None else words.render(score, fight.name_of)
                 row = TurnRow(who, card, text, state, self._states[state])
-            self._known[who] = score, row
+            known[who] = score, row
             rows.append(row)
+        self._known = known
         self.show(rows)
 
     def edit_of(self, row: int) -> Edit | None:
