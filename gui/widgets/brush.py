@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPaintEvent, Q
 from PySide6.QtWidgets import QWidget
 
 from escarmouche.gui.look.look import BASE, Look
-from escarmouche.gui.widgets.text_line import laid_out
+from escarmouche.gui.widgets.text_line import LaidOut, laid_out
 
 _FLAG = Qt.AlignmentFlag
 LEFT = int(_FLAG.AlignLeft | _FLAG.AlignVCenter)
@@ -56,14 +56,23 @@ class Brush:
             metrics = look.metrics(size, bold)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
         if align in _SHARE_AT_LEFT and text and (ready := laid_out(look, text, size, bold)):
-            width, height = rect.width(), rect.height()
-            # What overflows is left to `drawText`, which clips it.
-            if ready.width <= width and ready.height <= height:
-                left = rect.x() + (width - ready.advance) * _SHARE_AT_LEFT[align]
-                ready.line.draw(painter, QPointF(left, rect.y() + (height - ready.height) / 2))
-                return
-        painter.setFont(look.font(size, bold))
-        painter.drawText(rect, align, text)
+            self._draw_line(rect, ready, _SHARE_AT_LEFT[align])
+        else:
+            painter.setFont(look.font(size, bold))
+            painter.drawText(rect, align, text)
+
+    def _draw_line(self, rect: QRect, ready: LaidOut, share_at_left: float) -> None:
+        """Place and clip a line as `QPainter.drawText` does."""
+        painter, width, height = self.painter, rect.width(), rect.height()
+        left = rect.x() + (width - ready.advance) * share_at_left
+        corner = QPointF(left, rect.y() + (height - ready.height) / 2)
+        if ready.width <= width and ready.height <= height:
+            ready.line.draw(painter, corner)
+        else:
+            painter.save()
+            painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+            ready.line.draw(painter, corner)
+            painter.restore()
 
     def name(self, rect: QRect, name: str, ink: str, size: int = BASE, bold: bool = False) -> None:
         """Draw a name. A long one shrinks, then is cut in the middle to keep its number."""
