@@ -210,12 +210,12 @@ class FightFile:
             assert isinstance(began, Began)
             return dict(began.options)
 
-    def read_steps(self) -> dict[int, Step]:
+    def read_rows(self) -> list[step_format.Row]:
         """Read every step of every branch, and set `place` and `marks`."""
         with reading(self.path), self._connection as connection:
             connection.execute("BEGIN")
             self.read_marks()
-            return {row[0]: step_format.step_of(row) for row in connection.execute(SELECT_STEPS)}
+            return connection.execute(SELECT_STEPS).fetchall()
 
     def read_marks(self) -> None:
         """Set `place` and `marks` from the file, without reading the steps themselves."""
