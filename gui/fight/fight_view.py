@@ -25,7 +25,7 @@ from escarmouche.gui.fight.roster import Roster
 from escarmouche.gui.fight.wounds.view import WoundTrack
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.look.look import Look
-from escarmouche.gui.system.collector import collector
+from escarmouche.gui.system.collector import Collector
 from escarmouche.gui.widgets.context import Context
 from escarmouche.gui.widgets.controls import Panel, append, column, row, small_button
 from escarmouche.gui.widgets.rows_view import ARROWS
@@ -95,7 +95,7 @@ class FightView(QWidget):
         self.quick_add = AddLine(look, controller, self.roster)
         self.library = small_button(look, "plus", words("shelf.title"))
         self._lay_out()
-        self.composer.changed.connect(collector(self).start)
+        self.composer.changed.connect(Collector(self).note_change)
         self.composer.changed.connect(self._spotlight)
         self._spotlight()
         self._progress = controller.fight.turn, self.composer.picks

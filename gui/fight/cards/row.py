@@ -43,12 +43,12 @@ class CardRow:
         self.portrait, self.player = who.profile.portrait, who.profile.player
         self.noted = bool(who.profile.notes)
 
-    @property
+    @cached_property
     def gauge(self) -> Gauge | None:
         """A hazard has none. Its label then says that it is a hazard."""
         return None if self._card.hazard else self._card.gauge
 
-    @property
+    @cached_property
     def wounds(self) -> Gauge | None:
         return self._card.wounds
 

@@ -1,6 +1,6 @@
 """What the cards show, and how they share the room."""
 
-from dataclasses import replace
+from copy import copy
 
 import pytest
 from PySide6.QtCore import QRect
@@ -10,6 +10,12 @@ from escarmouche.gui.fight.cards.grid import FULL_HEIGHT, GAP, LINE_HEIGHT, grid
 from escarmouche.gui.fight.cards.row import Figure
 from support.gm import texts
 from support.scripted import fighter
+
+
+def card_with(card, **parts):
+    other = copy(card)
+    vars(other).update(parts)
+    return other
 
 
 def shown(gm, name):
@@ -58,7 +64,7 @@ def test_a_full_card_holds_three_lines_of_stats_and_its_badges(gm, height):
     look, face = gm.view.look.unscaled, QRect(0, 0, 194, height)
     stats = tuple(Figure(f"A stat that needs a line, {n}") for n in range(3))
     card = gm.view.cards.cards.cards[gm.id("Drake")]
-    card = replace(card, wounds=None, stats=stats, badges=(Figure("Prone"),), portrait="x")
+    card = card_with(card, wounds=None, stats=stats, badges=(Figure("Prone"),), portrait="x")
     parts = lay_out(look, face, card)
     spots = [parts.name, parts.portrait, *(spot for spot, _ in parts.figures)]
     assert [figure for _, figure in (*parts.stats, *parts.badges)] == [*stats, *card.badges]
@@ -93,7 +99,7 @@ def test_stats_keep_their_order_and_a_short_one_fills_a_gap_when_lines_run_out(g
 
     def painted(*stats):
         figures = tuple(map(Figure, stats))
-        changed = replace(card, wounds=None, stats=figures, badges=(Figure("Prone"),))
+        changed = card_with(card, wounds=None, stats=figures, badges=(Figure("Prone"),))
         parts = lay_out(gm.view.look.unscaled, QRect(0, 0, 194, FULL_HEIGHT), changed)
         return [figure.text for _, figure in parts.stats]
 

@@ -107,7 +107,9 @@ def test_random_play_leaves_nothing_stale(launch, steady_cursor, game, crowd):
     gm.window.documents.open_sample(Game(game))
     controller = gm.settle().view.controller
     for _ in range(crowd):
-        controller.attempt(Command("duplicate", {"targets": list(controller.fight.combatants)[-1:]}))
+        controller.attempt(
+            Command("duplicate", {"targets": list(controller.fight.combatants)[-1:]})
+        )
     for _ in range(30):
         meddle(gm, random)
         assert_fresh(gm)
