@@ -71,6 +71,9 @@ class Display:
     card: Callable[[AnyFight, AnyCombatant], Card]
     track: Callable[[AnyFight, AnyCombatant], Track] = lambda fight, who: Track("", (), "")
     order: Callable[[AnyFight], list[OrderRow]] = _order_of_turns
+    #: What each card reads of the board or of other combatants, by id. The window makes a card
+    #: again only when this changes, or its combatant, the options, or whether he has the turn.
+    ties: Callable[[AnyFight], Mapping[str, object]] = lambda fight: {}
     #: The round's phases by name, each with its label.
     phases: Mapping[str, Text] = field(default_factory=dict)
     #: What the given combatant can do; given None, the game picks one. Without it, the bar
@@ -179,6 +182,9 @@ class Ruleset(Generic[TableT]):
     choose: Callable[[AnyFight, Choice], str] = lambda fight, choice: choice.options[0]
     #: Whether he has got away for good, and so has no part in a simulation.
     away: Callable[[AnyCombatant], bool] = lambda who: False
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
     def own_main_name(self, options: BaseOptions | None) -> str:
         """Give the table's own name for the main field, if it has one."""

@@ -25,6 +25,7 @@ from escarmouche.gui.fight.roster import Roster
 from escarmouche.gui.fight.wounds.view import WoundTrack
 from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.look.look import Look
+from escarmouche.gui.system.collector import Collector
 from escarmouche.gui.widgets.context import Context
 from escarmouche.gui.widgets.controls import Panel, append, column, row, small_button
 from escarmouche.gui.widgets.rows_view import ARROWS
@@ -76,12 +77,13 @@ class FightView(QWidget):
         self.look, self.controller, self._context = look, controller, context
         self.roster = Roster(look, controller, libraries, self)
         self.header = Header(look, controller, exports)
+        # It hears of a change first, so that the cards are worked out once, with its spotlight.
+        self.composer = Composer(controller, self)
         cards = CardsModel(controller, words, self)
         self.initiative = InitiativeView(
             look, InitiativeModel(controller, cards, words, self), controller
         )
         self.cards = CardsView(look, cards, controller)
-        self.composer = Composer(controller, self)
         self.bar = ActionBar(look, self.composer, odds=context.settings.now.odds)
         self.tray = DiceTray(look, controller)
         self.announcer = Announcer(controller, words, self)
@@ -93,6 +95,7 @@ class FightView(QWidget):
         self.quick_add = AddLine(look, controller, self.roster)
         self.library = small_button(look, "plus", words("shelf.title"))
         self._lay_out()
+        self.composer.changed.connect(Collector(self).note_change)
         self.composer.changed.connect(self._spotlight)
         self._spotlight()
         self._progress = controller.fight.turn, self.composer.picks

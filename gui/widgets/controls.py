@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QPaintEvent, QPalette
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
+from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -59,8 +59,9 @@ class Label(QLabel):
         return QSize(0, self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with painting(self, self._look) as brush:
-            brush.text(self.rect(), self.text(), self._ink, self._size, self._bold)
+        if text := self.text():
+            with painting(self, self._look) as brush:
+                brush.text(self.rect(), text, self._ink, self._size, self._bold)
 
 
 class Paragraph(QLabel):
@@ -112,6 +113,7 @@ class Button(QAbstractButton):
         self.label, self.key, self.kind, self.ink = "", key, kind, ""
         self.glyph, self.arrow = icon, False
         self._size = size
+        self._measured: tuple[object, QSize] = None, QSize()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
@@ -134,6 +136,13 @@ class Button(QAbstractButton):
         self.setAccessibleName(self.label or text)
 
     def sizeHint(self) -> QSize:
+        """Measure the button. Layouts ask often, so the size is kept with what it depends on."""
+        shown = self.label, self.key, self.kind, self.glyph, self.arrow
+        if shown != self._measured[0]:
+            self._measured = shown, self._measure()
+        return QSize(self._measured[1])
+
+    def _measure(self) -> QSize:
         look = self.look
         parts = [
             look.px(14) if self.glyph else 0,
@@ -147,12 +156,21 @@ class Button(QAbstractButton):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(self.look.px(56), 1000))
 
-    def event(self, event: QEvent) -> bool:
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Only while it has the focus: passing every event of every button through Python is slow.
+        self.installEventFilter(self)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.removeEventFilter(self)
+        super().focusOutEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # On a button reached with Tab, Space presses the button and not Next.
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             event.setAccepted(event.key() == Qt.Key.Key_Space)
             return True
-        return super().event(event)
+        return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:

@@ -1,6 +1,6 @@
 """A list view whose rows are painted, and which leaves the fight's keys to the window."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from math import ceil
 from typing import Any
 
@@ -12,7 +12,7 @@ from escarmouche.gui.controller import Controller
 from escarmouche.gui.look.look import Look
 from escarmouche.gui.widgets.brush import CENTRE, WRAPS, Brush, painting
 from escarmouche.gui.widgets.delegate import PaintedDelegate
-from escarmouche.gui.widgets.rows_model import RowsModel
+from escarmouche.gui.widgets.rows_model import Index, RowsModel
 
 _K = Qt.Key
 ARROWS = (_K.Key_Left, _K.Key_Right, _K.Key_Up, _K.Key_Down)
@@ -34,6 +34,8 @@ def make_bare(view: QAbstractItemView, look: Look, name: str, ground: str) -> No
     view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     view.setStyleSheet(f"QAbstractItemView {{ background: {getattr(look.colours, ground)}; }}")
     view.setMinimumSize(look.px(80), look.px(30))
+    # The view has its delegate paint the ground, which spares Qt painting every widget behind it.
+    view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
 
 def paint_hint(view: QAbstractItemView, look: Look, hint: str) -> None:
@@ -48,14 +50,17 @@ class RowsView(QListView):
         super().__init__()
         self.look = look
         self.hint = ""
+        #: Whether a row's size depends on its words, so that changing one moves the others.
+        self.sized_by_words = False
         self._rows = model
         make_bare(self, look, name, ground)
         self.setModel(model)
         self.setUniformItemSizes(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setItemDelegate(
-            PaintedDelegate(self, look, ground, self._content, self.paint_row, self.row_size)
+        self._delegate = PaintedDelegate(
+            self, look, ground, self._content, self.paint_row, self.row_size
         )
+        self.setItemDelegate(self._delegate)
 
     def paint_row(self, brush: Brush, rect: QRect, number: int, selected: bool) -> None:
         raise NotImplementedError
@@ -70,6 +75,13 @@ class RowsView(QListView):
         super().resizeEvent(event)
         self.fit()
 
+    def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:
+        """Repaint only these rows. A list view would measure and repaint them all."""
+        if self.sized_by_words:
+            super().dataChanged(first, last, roles)
+        else:
+            QAbstractItemView.dataChanged(self, first, last, roles)
+
     def tile(self, columns: int, height: int) -> None:
         """Lay the rows out as a grid that fills the width, with a scroll bar only if it must."""
         scrolls = ceil(len(self._rows.rows) / columns) * height > self.height()
@@ -80,11 +92,13 @@ class RowsView(QListView):
         if (cell, bar) != (self.gridSize(), self.verticalScrollBarPolicy()):
             self.setFlow(QListView.Flow.LeftToRight)
             self.setWrapping(True)
-            self.setVerticalScrollBarPolicy(bar)
             self.setGridSize(cell)
+            # This resizes the view, which calls `fit` again: the grid must be set by then.
+            self.setVerticalScrollBarPolicy(bar)
             self.doItemsLayout()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._delegate.begin(event)
         if self._rows.rows:
             super().paintEvent(event)
         else:
@@ -119,9 +133,9 @@ class CombatantsView(RowsView):
         self._pressed: tuple[int, QPoint] | None = None
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setSelectionRectVisible(False)
-        controller.selection_changed.connect(self._show_selection)
-        controller.changed.connect(self._show_selection)
-        controller.changed.connect(self._follow_turn)
+        self._fight = controller.fight
+        controller.selection_changed.connect(self._follow_selection)
+        controller.changed.connect(self._follow_fight)
         self._show_selection()
 
     def dropped(self, number: int, point: QPoint) -> None:
@@ -161,6 +175,17 @@ class CombatantsView(RowsView):
             # Dragging someone is not aiming at him.
             self.controller.select(self._selected_before)
             self.dropped(drag[0], event.position().toPoint())
+
+    def _follow_fight(self) -> None:
+        """Scroll to whoever acts, and then to his target."""
+        self._fight = self.controller.fight
+        self._follow_turn()
+        self._show_selection()
+
+    def _follow_selection(self) -> None:
+        # The bar picks a new turn's target before the rows have heard of that turn.
+        if self.controller.fight is self._fight:
+            self._show_selection()
 
     def _follow_turn(self) -> None:
         """Scroll to whoever acts, when that changes."""

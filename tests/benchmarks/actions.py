@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from contextlib import closing
+from itertools import product
 from statistics import quantiles
 
 from PySide6.QtGui import QKeySequence
@@ -31,8 +32,9 @@ def bare_commits(path):
 
 def timed(gm, key):
     chord, head = QKeySequence(key)[0], gm.view.controller.session.file.place.head
+    focus = gm.focus
     start = time.perf_counter()
-    QTest.keyClick(gm.focus, chord.key(), chord.keyboardModifiers())
+    QTest.keyClick(focus, chord.key(), chord.keyboardModifiers())
     for _ in range(2):
         QApplication.processEvents()
     elapsed = (time.perf_counter() - start) * 1000
@@ -103,7 +105,7 @@ def window(path=None):
 
 
 def measure(folder):
-    for game, size in (*((game, 16) for game in RULESETS), (RULESETS[0], 200)):
+    for game, size in product(RULESETS, (16, 200)):
         gm = window()
         gm.window.documents.open_sample(Game(game))
         controller = gm.settle().view.controller

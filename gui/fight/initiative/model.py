@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject
 from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.display import Edit, OrderRow
 from escarmouche.core.words.catalogue import Catalogue
-from escarmouche.core.words.messages import Refusal, say
+from escarmouche.core.words.messages import Refusal, Text, say
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.fight.cards.model import CardsModel
+from escarmouche.gui.fight.cards.row import CardRow
 from escarmouche.gui.widgets.rows_model import RowsModel
 
 State = Literal["waiting", "active", "acted", "out"]
@@ -19,14 +20,20 @@ State = Literal["waiting", "active", "acted", "out"]
 @dataclass(slots=True)
 class TurnRow:
     key: str
-    name: str
-    marker: str
+    card: CardRow
     score: str
-    edit: Edit | None
-    #: How full his card's gauge is, from 0 to 1. A hazard has none.
-    fill: float | None
     state: State
     state_text: str
+
+    @property
+    def name(self) -> str:
+        return self.card.name
+
+    @property
+    def fill(self) -> float | None:
+        """How full his card's gauge is, from 0 to 1. A hazard has none."""
+        gauge = self.card.gauge
+        return gauge.value / gauge.maximum if gauge else None
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -53,6 +60,8 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
         self._words = words
         self._states = {state: words(f"initiative.{state}") for state in get_args(State)}
         self._places: list[OrderRow] = []
+        #: Each one's row, with the score that it words.
+        self._known: dict[str, tuple[Text | None, TurnRow]] = {}
         cards.refreshed.connect(self.refresh)
         self.refresh()
 
@@ -64,23 +73,31 @@ class InitiativeModel(RowsModel[TurnRow | HeadingRow]):
         reserves = [
             OrderRow(w.id, landing=None) for w in fight.combatants.values() if w.profile.reserve
         ]
-        self._places = [p for p in places if not (p.who and fight[p.who].profile.reserve)]
         if reserves:
-            self._places += [OrderRow(None, say("profile.reserve.label"), landing=None), *reserves]
-        for number, place in enumerate(self._places):
-            score = "" if place.score is None else words.render(place.score, fight.name_of)
-            if place.who is None:
-                rows.append(HeadingRow((score, number), score))
+            places = [p for p in places if not (p.who and fight[p.who].profile.reserve)]
+            places += [OrderRow(None, say("profile.reserve.label"), landing=None), *reserves]
+        self._places = places
+        cards, before, known = self._cards.cards, self._known, {}
+        for number, place in enumerate(places):
+            who, score = place.who, place.score
+            if who is None:
+                text = words.render(score or "", fight.name_of)
+                rows.append(HeadingRow((text, number), text))
                 continue
-            card = self._cards.cards[place.who]
-            state: State = "acted" if place.who in acted else "waiting"
+            card = cards[who]
+            state: State = "acted" if who in acted else "waiting"
             state = "active" if card.active else "out" if card.out else state
-            fill = card.gauge.value / card.gauge.maximum if card.gauge else None
-            text = self._states[state]
-            rows.append(
-                TurnRow(card.key, card.name, card.marker, score, place.edit, fill, state, text)
-            )
+            worded, row = before.get(who, (None, None))
+            if not (row and row.card is card and row.state == state and worded == score):
+                text = "" if score is None else words.render(score, fight.name_of)
+                row = TurnRow(who, card, text, state, self._states[state])
+            known[who] = score, row
+            rows.append(row)
+        self._known = known
         self.show(rows)
+
+    def edit_of(self, row: int) -> Edit | None:
+        return self._places[row].edit
 
     def move_row(self, row: int, gap: int) -> None:
         """Put a row in the gap above row `gap`, as a correction by the GM."""

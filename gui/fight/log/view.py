@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QModelIndex, QRect, QSize
+from PySide6.QtCore import QModelIndex, QRect, QSignalBlocker, QSize
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -31,9 +31,10 @@ class LogView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(look.px(36))
-        self.setItemDelegate(
-            PaintedDelegate(self, look, "panel", self._content, self._paint, lambda row: QSize())
+        self._delegate = PaintedDelegate(
+            self, look, "panel", self._content, self._paint, lambda row: QSize()
         )
+        self.setItemDelegate(self._delegate)
         self.verticalScrollBar().actionTriggered.connect(self._leave_end)
         self.verticalScrollBar().valueChanged.connect(self._measure_in_sight)
         self.clicked.connect(self._toggle)
@@ -43,14 +44,18 @@ class LogView(QTableView):
     def show_end(self) -> None:
         self._at_end = self._adjusting = True
         row, room = self.log.rowCount(), self.viewport().height()
-        while row and room > 0:
-            row -= 1
-            room -= self._measure(row)
+        # Told of a new height, the table would paint itself a second time, from a timer.
+        with QSignalBlocker(self.verticalHeader()):
+            while row and room > 0:
+                row -= 1
+                room -= self._measure(row)
+        self.executeDelayedItemsLayout()
         self.updateGeometries()
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
         self._adjusting = False
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._delegate.begin(event)
         if self.log.rowCount():
             super().paintEvent(event)
         else:
@@ -107,6 +112,7 @@ class LogView(QTableView):
         height += self._text_height(block.details, SMALL, width) if block.details else 0
         if height != self.rowHeight(row):
             self.setRowHeight(row, height)
+            self.viewport().update()
         return height
 
     def _text_width(self, kind: str) -> int:
