@@ -17,6 +17,7 @@ from escarmouche.core.words.messages import say
 
 WORDS = {
     "tiny.name": "Tiny",
+    "tiny.sample.crowd": "2 imps",
     "tiny.sheet.hearts.label": "Hearts",
     "tiny.offer.poke.label": "Poke",
     "tiny.question.poke": "Poke of {who}",
