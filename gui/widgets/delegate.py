@@ -50,13 +50,14 @@ class PaintedDelegate(QStyledItemDelegate):
         flags, number = option.state, index.row()
         selected, ratio = _SELECTED in flags, painter.device().devicePixelRatioF()
         key, content = self._content(number)
-        state = content, rect.width(), rect.height(), selected, ratio
+        # A fall resizes every card, and undoing it finds the pictures of the size before.
+        key = key, rect.width(), rect.height(), ratio
+        state = content, selected
         kept = self._pictures.get(key)
         if kept is None or kept[0] != state:
             if len(self._pictures) > _MOST_PICTURES:
                 del self._pictures[next(iter(self._pictures))]
-            size = rect.size() * ratio
-            picture = kept[1] if kept and kept[1].size() == size else QPixmap(size)
+            picture = kept[1] if kept else QPixmap(rect.size() * ratio)
             picture.setDevicePixelRatio(ratio)
             picture.fill(self._ground)
             with QPainter(picture) as inner:
