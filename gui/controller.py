@@ -18,7 +18,7 @@ from escarmouche.core.library.campaigns import Campaign, campaign_of
 from escarmouche.core.play.draft import Draft, SavedDraft, at_the_table
 from escarmouche.core.play.engine import Asked, Done
 from escarmouche.core.play.open_drafts import OpenDrafts
-from escarmouche.core.storage.fight_file import ChangedElsewhere
+from escarmouche.core.storage.failures import ChangedElsewhere
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.game import Game, game_of
 from escarmouche.core.validation.models import new_input

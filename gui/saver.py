@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from escarmouche.core.history.tree import History
 from escarmouche.core.play.engine import Done
-from escarmouche.core.storage.fight_file import ChangedElsewhere, Missing, Replaced, SaveFailed
+from escarmouche.core.storage.failures import ChangedElsewhere, Missing, Replaced, SaveFailed
 from escarmouche.core.storage.session import Session
 from escarmouche.core.words.messages import Refusal
 

@@ -7,7 +7,7 @@ from escarmouche.core.common_rules.actions.roster import COMBATANT_LIMIT
 from escarmouche.core.fight.names import split_number
 from escarmouche.core.fight.state import FOES, PARTY
 from escarmouche.core.fight.table_rules import BaseOptions
-from escarmouche.core.library.library import Entry, Member
+from escarmouche.core.library.entries import Entry, Member
 from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.validation.models import folded, shown, tidy

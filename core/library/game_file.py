@@ -10,7 +10,8 @@ from pydantic import Field
 
 from escarmouche.core.common_rules.rule_checks import check_options
 from escarmouche.core.library import games
-from escarmouche.core.library.library import Entry, Kind, Library, Member, checked
+from escarmouche.core.library.entries import Entry, Kind, Member
+from escarmouche.core.library.library import Library, checked
 from escarmouche.core.records import record
 from escarmouche.core.reports.export import require_not_a_fight
 from escarmouche.core.rulesets import ruleset_named

@@ -5,7 +5,8 @@ from secrets import token_hex
 
 from escarmouche.core.common_rules.rule_checks import require_unread_by_abilities
 from escarmouche.core.fight.table_rules import NamedGameOptions
-from escarmouche.core.library.library import Entry, Library
+from escarmouche.core.library.entries import Entry
+from escarmouche.core.library.library import Library
 from escarmouche.core.library.rule_sets import RuleSets
 from escarmouche.core.library.rules_file import RuleSet
 from escarmouche.core.records import record

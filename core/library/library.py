@@ -1,25 +1,24 @@
 """The GM's sheets, parties and prepared encounters, in one SQLite file of the data folder."""
 
 import json
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from dataclasses import field, replace
-from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from escarmouche.core.common_rules.actions.roster import Recruit
-from escarmouche.core.common_rules.party import carried_status
 from escarmouche.core.dice.stored_notation import upgrade_stored
-from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.fight.table_rules import BaseOptions
-from escarmouche.core.records import record
-from escarmouche.core.scripts.samples import fit_to_game, translated
+from escarmouche.core.library.entries import (
+    Entry,
+    Kind,
+    Member,
+    starters,
+)
 from escarmouche.core.storage.database import connect, sqlite_cause
 from escarmouche.core.storage.folders import data_folder
 from escarmouche.core.table.game import Game, game_of
@@ -32,7 +31,6 @@ from escarmouche.core.validation.models import (
     is_invisible,
     new_input,
     shown,
-    tidy,
     validated,
 )
 from escarmouche.core.words.catalogue import LANGUAGES, Catalogue, catalogue
@@ -59,37 +57,6 @@ WHERE ruleset = :game OR rowid IN (SELECT rowid FROM entries WHERE ruleset = :ga
 """
 _NAMES_TOLD = 5
 
-Kind = Literal["party", "encounter", "sheet"]
-#: The arguments of `join`, with a `count` in an encounter.
-Member = dict[str, Any]
-
-
-@record
-class Entry:
-    """A sheet is an entry with one member. `starter` numbers those that come with the app."""
-
-    kind: Kind
-    name: str
-    members: tuple[Member, ...]
-    tags: tuple[str, ...] = ()
-    starter: int | None = field(default=None, compare=False)
-
-    @property
-    def key(self) -> str:
-        return f"{self.kind}:{self.name.casefold()}"
-
-    @cached_property
-    def searched(self) -> str:
-        return folded(" ".join((self.name, *self.tags, *(each["name"] for each in self.members))))
-
-    def tagged(self, tags: tuple[str, ...]) -> "Entry":
-        return replace(self, tags=tags)
-
-    def renamed(self, name: str) -> "Entry":
-        members = ({**self.members[0], "name": name},) if self.kind == "sheet" else self.members
-        tags = self.tags if self.starter is None else ()
-        return replace(self, name=name, members=members, tags=tags, starter=None)
-
 
 class _Body(Model):
     """An entry as a row stores it."""
@@ -98,33 +65,6 @@ class _Body(Model):
     name: Annotated[str, Field(min_length=1)]
     tags: tuple[str, ...]
     members: Annotated[tuple[Member, ...], Field(min_length=1)]
-
-
-def member_of(who: AnyCombatant) -> Member:
-    profile = who.profile.model_dump(
-        exclude={"conditions", "seen", "first_name"}, exclude_defaults=True
-    )
-    dice = {"player": who.profile.player, "real_dice": who.profile.real_dice}
-    return {**profile, **dice, "sheet": who.sheet.model_dump(mode="json")}
-
-
-def group_of(
-    ruleset: Ruleset, fight: AnyFight, *, players: bool, wounds: bool = False
-) -> tuple[Member, ...]:
-    """The players' characters of a fight, or all the others."""
-    chosen = [who for who in fight.combatants.values() if who.profile.player == players]
-    if not chosen:
-        raise Refusal(say("library.no_party" if players else "library.no_foes"))
-    members = (
-        {**member_of(who), "status": carried_status(ruleset, fight, who)}
-        if wounds
-        else member_of(who)
-        for who in chosen
-    )
-    passing = ("hidden", "surprised", "reserve") if players else ()
-    return tuple(
-        {name: value for name, value in each.items() if name not in passing} for each in members
-    )
 
 
 def checked(ruleset: Ruleset, values: Mapping[str, Any]) -> Member:
@@ -154,55 +94,6 @@ def _valid_member(ruleset: Ruleset, values: Mapping[str, Any]) -> Member:
         }
     except Refusal as refusal:
         raise refusal.under("sheet") from None
-
-
-def read_tags(text: str) -> tuple[str, ...]:
-    tags = (tidy(tag)[:NAME_LIMIT] for tag in re.split(r"[,;]", text))
-    return tuple(dict.fromkeys(tag for tag in tags if tag and not is_invisible(tag)))
-
-
-def describe(
-    entry: Entry, ruleset: Ruleset, words: Catalogue, options: BaseOptions | None = None
-) -> str:
-    """A sheet's figures, or a group's members, on one line."""
-    if entry.kind != "sheet":
-        counted = ((each.get("count", 1), each["name"]) for each in entry.members)
-        return ", ".join(
-            words("crowd.several", count=n, name=name) if n > 1 else name for n, name in counted
-        )
-    try:
-        sheet = validated(ruleset.sheet, entry.members[0]["sheet"])
-    except Refusal as refusal:
-        return words.render(refusal.message)
-    is_hazard = entry.members[0].get("hazard")
-    figures = (say("hazard.name"),) if is_hazard else ruleset.summary(sheet, options)
-    if options and ruleset.templates and not is_hazard:
-        values = ((each.title, sheet.extra.get(each.name, each.default)) for each in options.fields)
-        figures += tuple(say("stat", label=label, value=value) for label, value in values)
-    return " · ".join(map(words.render, (*figures, *(each.name for each in sheet.abilities))))
-
-
-def starters(
-    ruleset: Ruleset, words: Catalogue, template: str = "", options: BaseOptions | None = None
-) -> list[Entry]:
-    """They follow the language, and are never written to the library unless they are edited."""
-    try:
-        data = translated("starters", ruleset, words, template)
-    except FileNotFoundError:
-        return []
-    if options:
-        fit_to_game([*data["sheets"], *data["later_sheets"]], ruleset, options)
-    tags = (words("library.starter"),)
-    sheets = {member["name"]: member for member in data["sheets"]}
-    entries = [Entry("sheet", name, (member,), tags) for name, member in sheets.items()]
-    for each in data["groups"]:
-        members = tuple(
-            {**sheets[name], "count": copies} for name, copies in each["members"].items()
-        )
-        entries.append(Entry(each["kind"], each["name"], members, tags))
-    # A library remembers deleted starters by number, so those added since 0.1.0 come last.
-    entries += [Entry("sheet", each["name"], (each,), tags) for each in data["later_sheets"]]
-    return [replace(entry, starter=number) for number, entry in enumerate(entries)]
 
 
 class Library:

@@ -17,6 +17,12 @@ from escarmouche.core.play.engine import Done
 from escarmouche.core.records import record
 from escarmouche.core.storage import step_format
 from escarmouche.core.storage.database import connect, sqlite_cause, too_long_for_sqlite
+from escarmouche.core.storage.failures import (
+    ChangedElsewhere,
+    Damaged,
+    Full,
+    SaveFailed,
+)
 from escarmouche.core.validation.disk import file_refusal, staged
 from escarmouche.core.words.messages import Refusal, say
 
@@ -47,30 +53,6 @@ _TABLES = (
     "CREATE TABLE steps (id INTEGER PRIMARY KEY, parent INTEGER, time TEXT, version INTEGER, "
     "checksum INTEGER, command TEXT, body TEXT)",
 )
-
-
-class SaveFailed(Refusal):
-    """A step that could not be written. The fight stays as it was last saved."""
-
-
-class ChangedElsewhere(SaveFailed):
-    """Another window or program has moved this fight on since it was read."""
-
-
-class Missing(SaveFailed):
-    """The fight's file is no longer there, so the history in memory may be the only copy."""
-
-
-class Replaced(SaveFailed):
-    """The file now at the fight's path lacks some of its steps, and must not be written to."""
-
-
-class Full(SaveFailed):
-    """The fight has as many steps as one may have, so a copy would not help."""
-
-
-class Damaged(Refusal):
-    """One of our files that cannot be read whole. Some of its steps may still be rescued."""
 
 
 @record

@@ -11,17 +11,8 @@ from escarmouche.core.fight.state import AnyFight
 from escarmouche.core.history.tree import History, Step, Tick, no_pause
 from escarmouche.core.play.engine import Done
 from escarmouche.core.rulesets import find_ruleset
-from escarmouche.core.storage.fight_file import (
-    ChangedElsewhere,
-    FightFile,
-    Missing,
-    Place,
-    Replaced,
-    SaveFailed,
-    new_steps,
-    reading,
-    write_new,
-)
+from escarmouche.core.storage.failures import ChangedElsewhere, Missing, Replaced, SaveFailed
+from escarmouche.core.storage.fight_file import FightFile, Place, new_steps, reading, write_new
 from escarmouche.core.storage.folders import new_fight_path
 from escarmouche.core.storage.step_format import row_of, steps_of
 from escarmouche.core.table.ruleset import Ruleset

@@ -57,7 +57,9 @@ class _FirstThatFits:
     """
 
     def __get_pydantic_core_schema__(self, union: Any, schema_of: Callable[[Any], Any]) -> Any:
-        return {**schema_of(union), "mode": "left_to_right"}
+        # One error for the whole union is also quicker to make than one for each member.
+        error = {"custom_error_type": "text", "custom_error_message": "not a text"}
+        return {**schema_of(union), "mode": "left_to_right", **error}
 
 
 #: Anything that can be shown. A `str` is a user's own text and a tuple is a list.

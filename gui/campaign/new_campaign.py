@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox
 
 from escarmouche.core.history.tree import History
 from escarmouche.core.library.campaigns import create_campaign
-from escarmouche.core.library.library import Entry
+from escarmouche.core.library.entries import Entry
 from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.storage.fight_file import SUFFIX
 from escarmouche.core.storage.folders import fights_folder

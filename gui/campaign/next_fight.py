@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox
 
 from escarmouche.core.library.campaign_summary import health_of, summary_of
 from escarmouche.core.library.campaigns import Campaign
-from escarmouche.core.library.library import Entry, Member
+from escarmouche.core.library.entries import Entry, Member
 from escarmouche.core.records import record
 from escarmouche.core.words.messages import Refusal
 from escarmouche.gui.campaign.party import health_text

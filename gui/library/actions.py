@@ -16,7 +16,7 @@ from escarmouche.gui.library.libraries import Libraries
 from escarmouche.gui.widgets.context import Context
 
 if TYPE_CHECKING:
-    from escarmouche.core.library.library import Entry, Kind
+    from escarmouche.core.library.entries import Entry, Kind
 
 _ONLY_IN_A_FIGHT = ("hidden", "surprised", "reserve", "group")
 
@@ -50,7 +50,7 @@ class LibraryActions(QObject):
 
     def save_sheets(self) -> None:
         """Save the selected combatants as sheets. `Docker 3` is saved as Docker."""
-        from escarmouche.core.library.library import Entry, member_of
+        from escarmouche.core.library.entries import Entry, member_of
 
         controller, entries = self._context.controller, {}
         assert controller is not None
@@ -62,7 +62,7 @@ class LibraryActions(QObject):
             self._save(list(entries.values()))
 
     def save_group(self, kind: "Kind") -> None:
-        from escarmouche.core.library.library import Entry, group_of
+        from escarmouche.core.library.entries import Entry, group_of
         from escarmouche.gui.forms.title import TitleDialog
 
         context, words = self._context, self._context.look.words

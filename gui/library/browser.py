@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu
 from escarmouche.core.common_rules.actions import roster
 from escarmouche.core.fight.state import PARTY
 from escarmouche.core.library.crowd import with_players_in_party
-from escarmouche.core.library.library import Entry, Kind, Library, describe, group_of
+from escarmouche.core.library.entries import Entry, Kind, describe, group_of
+from escarmouche.core.library.library import Library
 from escarmouche.core.library.rosters.writing import write_roster
 from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.storage.session import Session

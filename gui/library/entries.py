@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from escarmouche.core.fight.state import PARTY
 from escarmouche.core.library.crowd import read_crowd
-from escarmouche.core.library.library import Entry, Kind, Member, checked, describe, read_tags
+from escarmouche.core.library.entries import Entry, Kind, Member, describe, read_tags
+from escarmouche.core.library.library import checked
 from escarmouche.core.table.game import Game
 from escarmouche.core.validation.models import validated_name
 from escarmouche.core.words.messages import Refusal, say

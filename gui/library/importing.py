@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from escarmouche.core.library.library import describe
+from escarmouche.core.library.entries import describe
 from escarmouche.core.library.rosters.columns import Column, Columns, columns_of
 from escarmouche.core.library.rosters.reading import Reading, read_roster
 from escarmouche.core.library.rosters.tables import SUFFIXES, Table, read_tables, text_table

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
-from escarmouche.core.library.library import Member, group_of
+from escarmouche.core.library.entries import Member, group_of
 from escarmouche.core.play.first_step import new_fight
 from escarmouche.core.reports.gm_report import title_of
 from escarmouche.core.storage.folders import new_fight_path

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from escarmouche.core.storage.fight_file import ChangedElsewhere, Full
+from escarmouche.core.storage.failures import ChangedElsewhere, Full
 from escarmouche.core.words.messages import Refusal, say
 from escarmouche.gui.widgets.context import Context
 from escarmouche.gui.window.documents import Documents

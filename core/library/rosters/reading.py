@@ -9,7 +9,7 @@ from typing import Any
 from escarmouche.core.common_rules.actions.roster import Join
 from escarmouche.core.fight.state import FOES, PARTY
 from escarmouche.core.fight.table_rules import ExtraField
-from escarmouche.core.library.library import Entry, read_tags
+from escarmouche.core.library.entries import Entry, read_tags
 from escarmouche.core.library.rosters import cells, figure_cells
 from escarmouche.core.library.rosters.ability_cells import read_ability
 from escarmouche.core.library.rosters.columns import SHARED_LISTS, Column, Columns

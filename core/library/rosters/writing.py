@@ -6,7 +6,7 @@ from pathlib import Path
 
 from escarmouche.core.fight.state import FOES, PARTY
 from escarmouche.core.fight.table_rules import BaseOptions, BaseSheet
-from escarmouche.core.library.library import Entry
+from escarmouche.core.library.entries import Entry
 from escarmouche.core.library.rosters import figure_cells
 from escarmouche.core.library.rosters.ability_cells import write_ability
 from escarmouche.core.library.rosters.cells import guarded, write_item

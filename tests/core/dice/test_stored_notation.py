@@ -9,7 +9,8 @@ import pytest
 from escarmouche.core.dice.notation import parse
 from escarmouche.core.dice.stored_notation import upgrade_stored, upgraded
 from escarmouche.core.history.amend import Amendment
-from escarmouche.core.library.library import Entry, Library, checked
+from escarmouche.core.library.entries import Entry
+from escarmouche.core.library.library import Library, checked
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.storage.session import Session
 from support.scripted import EN, Scripted, fighter

@@ -13,7 +13,7 @@ from escarmouche.core.history.amend import Amendment
 from escarmouche.core.play.engine import Done, run
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.scripts.samples import open_sample
-from escarmouche.core.storage.fight_file import ChangedElsewhere
+from escarmouche.core.storage.failures import ChangedElsewhere
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.answers import Answers
 from support.bot import play_out, random_command

@@ -15,7 +15,7 @@ from escarmouche.core.play.engine import Done
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.scripts.samples import open_sample
 from escarmouche.core.storage import step_format
-from escarmouche.core.storage.fight_file import Damaged
+from escarmouche.core.storage.failures import Damaged
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table import fold
 from escarmouche.core.words.messages import Message, Sum, Term, Who, say

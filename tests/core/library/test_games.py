@@ -12,8 +12,9 @@ from escarmouche.core.cli.importing import import_file
 from escarmouche.core.library import games
 from escarmouche.core.library.campaign_archive import export_campaign, import_campaign
 from escarmouche.core.library.campaigns import create_campaign
+from escarmouche.core.library.entries import Entry
 from escarmouche.core.library.game_file import export_game, import_game
-from escarmouche.core.library.library import Entry, Library, checked, library_path
+from escarmouche.core.library.library import Library, checked, library_path
 from escarmouche.core.library.rosters.writing import write_roster
 from escarmouche.core.reports.report import Edition, report
 from escarmouche.core.rulesets import ruleset_named

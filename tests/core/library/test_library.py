@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from escarmouche.core.library.crowd import Index, read_crowd
-from escarmouche.core.library.library import Entry, Library, group_of, starters
+from escarmouche.core.library.entries import Entry, group_of, starters
+from escarmouche.core.library.library import Library
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.words.messages import Refusal
 from support.scripted import EN, FR, fighter, initiatives

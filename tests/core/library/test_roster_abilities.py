@@ -5,7 +5,8 @@ import pytest
 from escarmouche.core.common_rules.rule_checks import check_sheet
 from escarmouche.core.fight.table_rules import ExtraField
 from escarmouche.core.library.crowd import Index, read_crowd
-from escarmouche.core.library.library import Entry, checked, starters
+from escarmouche.core.library.entries import Entry, starters
+from escarmouche.core.library.library import checked
 from escarmouche.core.library.rosters.columns import Columns
 from escarmouche.core.library.rosters.reading import read_roster
 from escarmouche.core.library.rosters.tables import read_tables, text_table

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from odf import opendocument, table, text
 
-from escarmouche.core.library.library import Entry, Library, checked, starters
+from escarmouche.core.library.entries import Entry, starters
+from escarmouche.core.library.library import Library, checked
 from escarmouche.core.library.rosters.columns import Columns
 from escarmouche.core.library.rosters.reading import read_roster
 from escarmouche.core.library.rosters.tables import read_tables, text_table

@@ -4,7 +4,7 @@ import pytest
 
 from escarmouche.core.common_rules.rule_checks import check_sheet
 from escarmouche.core.forecasts.simulation import play_some
-from escarmouche.core.library.library import starters
+from escarmouche.core.library.entries import starters
 from escarmouche.core.library.rosters.cells import read_item, write_item
 from escarmouche.core.rulesets.custom import CUSTOM
 from escarmouche.core.rulesets.custom.sheet import Weapon

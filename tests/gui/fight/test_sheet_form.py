@@ -2,7 +2,8 @@
 
 import pytest
 
-from escarmouche.core.library.library import Library, starters
+from escarmouche.core.library.entries import starters
+from escarmouche.core.library.library import Library
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.table.game import Game
 from escarmouche.gui.fight.cards.face import fitted_badge

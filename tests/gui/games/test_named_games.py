@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from escarmouche.core.library import games
+from escarmouche.core.library.entries import Entry
 from escarmouche.core.library.game_file import import_game, read_game
-from escarmouche.core.library.library import Entry
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.scripts import script
 from escarmouche.core.scripts.samples import open_sample

@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.phones.addresses import Address
-from escarmouche.core.storage.fight_file import SaveFailed
+from escarmouche.core.storage.failures import SaveFailed
 from escarmouche.core.words.messages import say
 from escarmouche.gui.launcher import main
 from support.http_phone import HttpPhone

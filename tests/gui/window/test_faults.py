@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QProgressDialog
 from escarmouche.core.fight.commands import Command
 from escarmouche.core.play.engine import run
 from escarmouche.core.scripts.script import play_step
-from escarmouche.core.storage import fight_file, step_format
+from escarmouche.core.storage import step_format
+from escarmouche.core.storage.failures import Damaged
 from escarmouche.core.storage.rescue import rescue
 from escarmouche.core.storage.session import Session
 from escarmouche.core.table.answers import Answers
@@ -204,7 +205,7 @@ def test_a_forged_fight_is_refused_rather_than_shown_broken(path, values):
             "UPDATE steps SET command = '', body = ?, checksum = ? WHERE id = 64",
             (body, step_format._checksum("", body)),
         )
-    with pytest.raises(fight_file.Damaged):
+    with pytest.raises(Damaged):
         Session.open(path)
 
 

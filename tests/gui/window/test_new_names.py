@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 from escarmouche.core.fight.commands import Command
-from escarmouche.core.library.library import Entry, Library, checked, read_tags
+from escarmouche.core.library.entries import Entry, read_tags
+from escarmouche.core.library.library import Library, checked
 from escarmouche.core.rulesets import ruleset_named
 from escarmouche.core.validation.models import validated_name
 from escarmouche.core.words.messages import Refusal
