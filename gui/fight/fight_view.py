@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -38,7 +38,7 @@ _CHORDS = (
 
 
 class Stage(QWidget):
-    """The cards above the action bar. A bar that grows unfolds over them, and moves none."""
+    """The cards above the action bar. When the bar grows, they keep their size and scroll."""
 
     def __init__(self, look: Look, cards: CardsView, bar: ActionBar) -> None:
         super().__init__()
@@ -58,9 +58,10 @@ class Stage(QWidget):
     def _arrange(self) -> None:
         edge, bar = self._look.px(3), self._bar
         width, resting = self.width() - 2 * edge, bar.resting_height()
-        self._cards.setGeometry(0, -edge, self.width() + 1, self.height() - resting)
         needed = bar.heightForWidth(width) if bar.hasHeightForWidth() else bar.sizeHint().height()
         height = min(self.height(), max(resting, needed))
+        room = QRect(0, -edge, self.width() + 1, self.height() - resting)
+        self._cards.place(room, covered=height - resting)
         bar.setGeometry(edge, self.height() - height, width, height)
 
 
@@ -115,8 +116,6 @@ class FightView(QWidget):
         """Make room for what a campaign shows: under the header, in it, and in the action bar."""
         self._column.insertWidget(1, strip)
         self.header.line.insertWidget(0, link)
-        # Undo's long labels give up the room, or every button of the header would be cut short.
-        self.header.moves["undo"].setMaximumWidth(self.look.px(230))
         self.bar.footer.line.addWidget(next_fight)
 
     def simulate(self) -> None:

@@ -16,6 +16,8 @@ from escarmouche.gui.widgets.brush import CENTRE, Brush, Painted
 from escarmouche.gui.widgets.controls import Button, Label, MenuButton, column, row
 from escarmouche.gui.widgets.rows_model import tooltip
 
+_UNDO_NARROWEST, _UNDO_WIDEST = 100, 400
+
 
 def move_text(look: Look, controller: Controller, move: str) -> str:
     """What undo or redo would do now, in words."""
@@ -86,11 +88,8 @@ class Header(QWidget):
         self.players = Button(look, words("header.players"), icon="screen")
         self.players.explain(words("command.players"))
         self.phones = Button(look, icon="phone")
-        self.phones.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.phones.hide()
         self.export = MenuButton(look, words("header.export"), exports)
-        self.export.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.moves["undo"].setMaximumWidth(px(340))
         for label in (self.title, self.saved):
             label.setMinimumWidth(px(150))
             label.setMaximumWidth(px(300))
@@ -98,6 +97,11 @@ class Header(QWidget):
         order = (self.moves[move] for move in ("undo_round", "undo", "redo", "redo_round"))
         outputs = self.phones, self.players, self.export
         line = row(look, names, self.round, self.phases, None, *order, *outputs, gap=5)
+        for button in (*self.moves.values(), *outputs):
+            if button is not self.moves["undo"]:
+                button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        # Undo's label is the first to be shortened: it takes only the room that the rest leave.
+        line.setStretchFactor(self.moves["undo"], 1000)
         line.insertSpacing(2, px(8))
         line.insertSpacing(1, px(6))
         line.setContentsMargins(px(14), px(3), px(8), px(5))
@@ -142,3 +146,6 @@ class Header(QWidget):
             button.setToolTip(tooltip(text))
             button.setAccessibleName(text)
             button.setEnabled(controller.can_move(move))
+        undo = self.moves["undo"]
+        undo.setMinimumWidth(min(undo.sizeHint().width(), self._look.px(_UNDO_NARROWEST)))
+        undo.setMaximumWidth(min(undo.sizeHint().width(), self._look.px(_UNDO_WIDEST)))

@@ -133,6 +133,9 @@ class ActionBar(Panel):
             self.actor_line.refresh()
             self.offers.refresh()
             self.fields.refresh()
+            if not self.fields.items and len(self.composer.gm_questions) > 1:
+                # The questions make the bar grow, so an empty line would only hide more cards.
+                self.fields.hide()
         self.story.show_text(self._story_of(asked) if asked else "")
         self.footer.refresh(None if asked else self.fields.faulty)
         self._present_questions()

@@ -14,7 +14,7 @@ LINE_HEIGHT = 28
 _NARROWEST, _COMFORTABLE_WIDTH, _WIDEST = 170, 200, 410
 _COMFORTABLE_HEIGHT = 122
 _MOST_ZOOM = 1.4
-#: Kept free under the fallen if it can be, so that an action bar one line taller hides none.
+#: Kept free at the bottom if it can be, so that an action bar one line taller hides none.
 _SPARE_HEIGHT = 36
 
 
@@ -54,7 +54,7 @@ def grid_for(width: float, height: float, cards: int, lines: Sequence[float]) ->
         return room / max(1, ceil(cards / columns))
 
     def full_cards(columns: int) -> Grid:
-        most = max(FULL_HEIGHT + GAP, tallest(columns, _SPARE_HEIGHT if lines else 0))
+        most = max(FULL_HEIGHT + GAP, tallest(columns, _SPARE_HEIGHT))
         fitting = min(width / columns / _COMFORTABLE_WIDTH, most / _COMFORTABLE_HEIGHT)
         zoom = max(1, min(_MOST_ZOOM, floor(10 * fitting) / 10))
         return Grid(columns, min(most, zoom * _COMFORTABLE_HEIGHT), zoom)

@@ -28,6 +28,8 @@ class CardsView(CombatantsView):
         self._spans: dict[int, int] = {}
         #: The look in which cards are drawn: the window's own, enlarged when there is room.
         self._card_look, self._zoom = look, 1.0
+        #: How much of the cards' room the action bar has taken.
+        self._covered = 0
         super().__init__(look, model, controller, look.words("cards.title"), "window")
         self.setUniformItemSizes(False)
         self.setFlow(self.Flow.LeftToRight)
@@ -35,6 +37,24 @@ class CardsView(CombatantsView):
         self.draggable = controller.ruleset.display.drop is not None
         self.cards = model
         self.hint = look.words("cards.empty", example=crowd_example(look, controller.game))
+
+    def place(self, room: QRect, *, covered: int) -> None:
+        """Size the cards for this room, and show them in the part that the action bar leaves."""
+        covered = max(0, min(covered, room.height() - self.minimumHeight()))
+        has_grown, self._covered = covered > self._covered, covered
+        self.setGeometry(room.adjusted(0, 0, 0, -covered))
+        if has_grown:
+            self._show_involved()
+
+    def _show_involved(self) -> None:
+        """Scroll down to those who act and their targets, as far as keeps the first in view."""
+        acting = [key for key, card in self.cards.cards.items() if card.active]
+        indexes = map(self.cards.index_of, (*acting, *self.controller.selection))
+        if rects := [self.visualRect(index) for index in indexes if index.isValid()]:
+            hidden = max(rect.bottom() for rect in rects) + 1 - self.viewport().height()
+            spare = min(rect.top() for rect in rects)
+            bar = self.verticalScrollBar()
+            bar.setValue(bar.value() + max(0, min(hidden, spare)))
 
     def row_size(self, number: int) -> QSize:
         if number >= self._standing:
@@ -165,23 +185,30 @@ class CardsView(CombatantsView):
     def fit(self) -> None:
         """Make the cards as large as they can be with everyone in view."""
         look, standing = self.look, self.cards.standing
-        width = self.width() - 1
+        width, full_height = self.width() - 1, self.height() + self._covered
         room = width / look.scale
         lines = [self._line_width(row) / look.scale for row in self.cards.rows[standing:]]
-        grid = grid_for(room, self.height() / look.scale, standing, lines)
+        grid = grid_for(room, full_height / look.scale, standing, lines)
         height = floor(grid.height * look.scale)
         needed = ceil(standing / grid.columns) * height
         needed += rows_of(lines, room, grid.columns) * look.px(LINE_HEIGHT)
-        bar = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        if needed > self.height() + look.px(GAP) // 2:
+        needed -= look.px(GAP) // 2
+        bar, bar_width = Qt.ScrollBarPolicy.ScrollBarAlwaysOff, 0
+        if needed > self.height():
             bar = Qt.ScrollBarPolicy.ScrollBarAlwaysOn
-            width -= self.verticalScrollBar().sizeHint().width()
+            bar_width = self.verticalScrollBar().sizeHint().width()
+        if needed > full_height:
+            width -= bar_width
         spans = {n: span_of(line, room, grid.columns) for n, line in enumerate(lines, standing)}
         wanted = QSize(width // grid.columns, height), grid.columns, standing, spans
         if grid.zoom != self._zoom:
             self._zoom, font = grid.zoom, look.unscaled.font()
             self._card_look = Look(look.words, look.colours, font, look.scale * grid.zoom)
             self.viewport().update()
+        # A scroll bar that only the action bar makes necessary lies over the cards, and moves none.
+        overlap = 0 if needed > full_height else bar_width
+        if self.viewportMargins().right() != -overlap:
+            self.setViewportMargins(0, 0, -overlap, 0)
         self.setVerticalScrollBarPolicy(bar)
         if wanted != (self._cell, self._columns, self._standing, self._spans):
             self._cell, self._columns, self._standing, self._spans = wanted

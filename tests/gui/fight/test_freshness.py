@@ -78,6 +78,9 @@ def assert_fresh(gm):
         name = kept.accessibleName()
         assert texts(kept.model()) == texts(fresh.model()), name
         fresh.setParent(owner)
+        if isinstance(fresh, CardsView):
+            covered = gm.bar.height() - gm.bar.resting_height()
+            fresh.place(kept.geometry().adjusted(0, 0, 0, covered), covered=covered)
         fresh.setFixedSize(kept.size())
         fresh.hint = getattr(kept, "hint", "")
         fresh.grab()
