@@ -46,3 +46,9 @@ def test_the_rules_of_another_game_keep_its_word(at, ford):
     gm = at(ford, "fr")
     gm.window.menus.actions["rules_skeranan"].trigger()
     assert "Une durée en tours" in gm.settle().dialog.browser.toPlainText()
+
+
+def test_the_french_card_menu_says_etat_only_for_a_condition(at, ford):
+    gm = at(ford, "fr").card_menu("Gnoll", "Situation", "Encerclé")
+    assert "Encerclé" in gm.card("Gnoll")
+    assert gm.window.menus.actions["condition"].text() == "Donner un état"
