@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
 
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.words.catalogue import LANGUAGES, catalogue
@@ -148,6 +149,22 @@ def test_the_contents_lead_to_each_chapter(open_manual, language):
     assert catalogue(language)("klaewyss.rules.attack.house_7") in shown
     assert catalogue(language)("keys.shift_enter") in shown
     assert "\\|" not in shown, "Qt shows the backslash of a bar escaped in a table's code"
+
+
+def test_a_picture_is_scaled_once_and_only_for_its_chapter(open_manual, monkeypatch):
+    read = []
+    monkeypatch.setattr(
+        "escarmouche.gui.window.manual_page.QImage",
+        lambda path: read.append(Path(path).name) or QImage(path),
+    )
+    page = open_manual("en")
+    titles = [row.title for row in page.contents.lines.rows]
+    for title in ("Dice", "Playing", "A first fight"):
+        page.contents.choose(titles.index(title))
+    assert read == ["fight.png", "cops.png"]
+    kind = QTextDocument.ResourceType.ImageResource
+    picture = page.browser.document().resource(kind, QUrl("fight.png"))
+    assert 0.8 < picture.width() / page.browser.width() < 1
 
 
 def test_clicking_a_link_turns_to_its_chapter(open_manual, qtbot):

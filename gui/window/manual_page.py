@@ -1,5 +1,9 @@
 """The manual in a window: one chapter at a time, with the contents at the side."""
 
+import re
+from functools import lru_cache
+from pathlib import Path
+
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
@@ -19,11 +23,22 @@ from escarmouche.gui.widgets.text_list import TextList, TextRow
 from escarmouche.gui.window.manual import FOLDER, manual
 from escarmouche.gui.window.pages import Page
 
+_PICTURE = re.compile(r"!\[[^]]*]\(([^)]+)\)")
+
+
+def _scaled_picture(path: Path, width: int, ratio: float) -> QImage:
+    """Scale a picture to the page. Qt would do it without smoothing, and blur its text."""
+    smooth = Qt.TransformationMode.SmoothTransformation
+    picture = QImage(str(path)).scaledToWidth(round(width * ratio), smooth)
+    picture.setDevicePixelRatio(ratio)
+    return picture
+
 
 class ManualPage(Page):
     def __init__(self, look: Look, parent: QWidget) -> None:
         super().__init__(look, look.words("command.manual"), parent, width=1120)
         self._look, self._chapters = look, manual(look.words)
+        self._scaled = lru_cache(maxsize=8)(_scaled_picture)
         titles = [text.partition("\n")[0].removeprefix("# ") for text in self._chapters.values()]
         self.contents = TextList(look, look.words("manual.contents"), tall=False)
         self.contents.lines.show([TextRow(title, title) for title in titles])
@@ -39,8 +54,9 @@ class ManualPage(Page):
         self.contents.choose(list(self._chapters).index(link.path()))
 
     def _show(self, number: int) -> None:
-        self.browser.setMarkdown(list(self._chapters.values())[number])
-        self._add_pictures(self.width() - self.contents.width() - self._look.px(64))
+        text = list(self._chapters.values())[number]
+        self.browser.setMarkdown(text)
+        self._add_pictures(text, self.width() - self.contents.width() - self._look.px(64))
         document = self.browser.document()
         editing = QTextCursor(document)
         editing.beginEditBlock()
@@ -51,14 +67,13 @@ class ManualPage(Page):
                 self._style_table(frame)
         editing.endEditBlock()
 
-    def _add_pictures(self, width: int) -> None:
-        """Scale the pictures to the page. Qt would do it without smoothing, and blur their text."""
-        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
-        for path in (FOLDER / self._look.words.language).glob("*.png"):
-            picture = QImage(str(path)).scaledToWidth(round(width * ratio), smooth)
-            picture.setDevicePixelRatio(ratio)
+    def _add_pictures(self, text: str, width: int) -> None:
+        """Give the page the pictures that this chapter shows."""
+        folder = FOLDER / self._look.words.language
+        for name in _PICTURE.findall(text):
+            picture = self._scaled(folder / name, width, self.devicePixelRatioF())
             self.browser.document().addResource(
-                QTextDocument.ResourceType.ImageResource, QUrl(path.name), picture
+                QTextDocument.ResourceType.ImageResource, QUrl(name), picture
             )
 
     def _style_block(self, block: QTextBlock) -> None:
