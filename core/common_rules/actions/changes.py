@@ -26,11 +26,21 @@ def with_changes(model: M, values: Mapping[str, Any], field: str) -> M:
 
 
 def note_changes(
-    table: AnyTable, headline: Message, prefix: str, before: Model, after: Model, *more: Message
+    table: AnyTable,
+    headline: Message,
+    prefix: str,
+    before: Model,
+    after: Model,
+    *more: Message,
+    main_field: str = "",
 ) -> None:
-    """Log the fields that differ, and then `more`. The catalogue labels them under `prefix`."""
+    """Log the fields that differ, and then `more`. The catalogue labels them under `prefix`.
+
+    `main_field` is the one that holds the hit points, which the table may have renamed.
+    """
+    own_labels = {main_field: table.ruleset.own_main_name(table.options)}
     changes = [
-        _change(prefix, name, before, after)
+        _change(prefix, name, own_labels.get(name) or say(f"{prefix}.{name}.label"), before, after)
         for name, new in after
         if new != getattr(before, name) and name not in _WORDED_BY_CALLER
     ]
@@ -46,8 +56,7 @@ def field_texts(prefix: str, model: Model, names: Iterable[str]) -> list[Message
     ]
 
 
-def _change(prefix: str, name: str, before: Model, after: Model) -> Message:
-    label = say(f"{prefix}.{name}.label")
+def _change(prefix: str, name: str, label: Text, before: Model, after: Model) -> Message:
     if isinstance(getattr(after, name), tuple | dict | Model):
         return say("change.list", field=label)
     old, new = _value(prefix, name, before), _value(prefix, name, after)

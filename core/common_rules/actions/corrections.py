@@ -40,7 +40,8 @@ def correct(table: AnyTable, form: Correct) -> None:
     before = model.model_construct(**{name: known[name] for name in model.model_fields})
     after = with_changes(before, form.values, "values")
     table.change_part(who, "status", {n: getattr(after, n) for n in form.values if n in stored})
-    note_changes(table, say("log.corrected", who=who.ref), f"{ruleset.id}.status", before, after)
+    headline, gauge = say("log.corrected", who=who.ref), ruleset.main_field.removeprefix("max_")
+    note_changes(table, headline, f"{ruleset.id}.status", before, after, main_field=gauge)
     ruleset.after_correction(table, who, Correction(before, after, form.values))
     if not who.status.out:
         fates.change(table, who, fate=None)

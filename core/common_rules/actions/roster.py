@@ -224,7 +224,8 @@ def _edit_sheet(table: AnyTable, who: AnyCombatant, values: dict[str, Any]) -> N
         raise refusal.under("sheet") from None
     table.change_part(who, "sheet", dict(after))
     own = _own_changes(table.options, before, after)
-    note_changes(table, say("log.edited", who=who.ref), f"{ruleset.id}.sheet", before, after, *own)
+    headline, prefix = say("log.edited", who=who.ref), f"{ruleset.id}.sheet"
+    note_changes(table, headline, prefix, before, after, *own, main_field=ruleset.main_field)
     counters.forget_removed(table, who)
     ruleset.after_edit(table, who, before)
 

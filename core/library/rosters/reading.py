@@ -113,13 +113,13 @@ class _Reader:
             if column is columns.unknown and place not in self._chosen:
                 self._remark_on_unknown(place)
             elif not column.repeats and column in result.mapping[:place]:
-                self._fault(top, place, say("roster.column_twice", name=column.label))
+                self._fault(top, place, say("roster.column_twice", name=columns.heading(column)))
             elif column.owner and place not in self._map.owners:
                 self._fault(top, place, say("roster.column_missing", name=column.owner.label))
         only_hazards = self._has_only_hazards()
         for column in [columns.name] if only_hazards else columns.required:
             if column not in result.mapping:
-                self._fault(top, None, say("roster.column_missing", name=column.label))
+                self._fault(top, None, say("roster.column_missing", name=columns.heading(column)))
         optional = [c for c in columns.sheet if c.field and c not in columns.required]
         if (
             optional
@@ -149,10 +149,10 @@ class _Reader:
         remark = say("roster.kept_in_notes", column=column)
         near = self._columns.misspelt(layout.headings[place])
         if (rival := self._map.rivals.get(place)) is not None:
-            other, name = layout.column_name(rival), result.mapping[rival].label
+            other, name = layout.column_name(rival), self._columns.heading(result.mapping[rival])
             remark = say("roster.other_column_read", column=column, other=other, name=name)
         elif near and (near.repeats or near not in result.mapping):
-            remark = say("refused.did_you_mean", reason=remark, name=near.label)
+            remark = say("refused.did_you_mean", reason=remark, name=self._columns.heading(near))
         result.remarks.append(remark)
 
     def _read_row(self, number: int) -> None:

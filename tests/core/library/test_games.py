@@ -173,6 +173,22 @@ def test_a_spreadsheet_goes_out_and_in_by_the_labels_of_the_game(tmp_path):
     assert library(game).search("Ana")[-1].members[0]["sheet"] == ana.members[0]["sheet"]
 
 
+@pytest.mark.parametrize("heading", ["Grit", "Hit points", "HP", "Points de vie", "PV"])
+def test_renamed_hit_points_are_read_under_the_new_heading_or_an_old_one(tmp_path, heading):
+    game, path = named(hp_name="Grit"), tmp_path / "in.csv"
+    path.write_text(f"Name,{heading}\nAna,17\n", "utf-8")
+    import_file(path, "Dunes", EN, dry_run=False, as_json=False)
+    assert games.own_entries(game)[0].members[0]["sheet"]["max_hp"] == 17
+
+
+def test_a_missing_column_of_hit_points_is_asked_for_by_its_new_name(tmp_path):
+    named(hp_name="Grit")
+    (path := tmp_path / "in.csv").write_text("Name,Weapon\nAna,axe 1d8\n", "utf-8")
+    said = refusal_of(lambda: import_file(path, "Dunes", EN, dry_run=True, as_json=False))
+    assert "“Grit”" in said
+    assert "Hit points" not in said
+
+
 def test_the_file_of_version_1_is_imported_whole():
     game = import_game(SAVED, EN).game
     assert (game.name, game.options.hp_name, own_names(game)) == ("Écume", "Vigueur", ["Maëlle"])

@@ -10,7 +10,7 @@ from escarmouche.core.reports.export import as_text
 from escarmouche.core.reports.report import Edition, report
 from escarmouche.core.rulesets.custom import CUSTOM
 from escarmouche.core.table.stakes import Variant
-from support.scripted import EN
+from support.scripted import EN, fighter
 
 TWO_DICE = {"attack": "2d6 + @weapon.bonus", "goal": "8"}
 
@@ -176,3 +176,10 @@ def test_a_players_roll_does_not_tell_of_a_foes_secret_condition(custom):
     strike(fight, [3])
     *_, line = PublicView().log(fight.session.history)
     assert [roll.result for roll in line.rolls] == [3 + 5]
+
+
+def test_a_correction_and_an_edit_call_hit_points_by_the_name_of_the_table(play):
+    fight = play("custom", fighter("Ana", "party", max_hp=12), hp_name="Grit")
+    fight("set", "Ana", values={"hp": 5})("edit", "Ana", sheet={"max_hp": 14})
+    assert "Grit: 12 → 5" in fight.log[-2]
+    assert "Grit: 12 → 14" in fight.log[-1]
