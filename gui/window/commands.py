@@ -160,6 +160,12 @@ def _setting(name: str, value: str) -> AnyCommand:
     )
 
 
+def _written_rules(game: str) -> AnyCommand:
+    # "Another game" is not a proper name, so its entry has a sentence of its own.
+    label = None if game == "custom" else say("command.rules", game=say(f"{game}.name"))
+    return WindowCommand(f"rules_{game}", label=label)
+
+
 def _paste(library: LibraryActions) -> None:
     library.import_roster(QGuiApplication.clipboard().text())
 
@@ -333,10 +339,7 @@ MENUS: dict[str, tuple[AnyCommand | str | None, ...]] = {
         WindowCommand("palette", keys=("Ctrl+K", "Ctrl+Shift+P")),
         WindowCommand("keys", keys=("Shift+F1",)),
         None,
-        *(
-            WindowCommand(f"rules_{game}", label=say("command.rules", game=say(f"{game}.name")))
-            for game in RULESET_IDS
-        ),
+        *map(_written_rules, RULESET_IDS),
         None,
         WindowCommand("about"),
     ),

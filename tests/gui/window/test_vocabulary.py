@@ -52,3 +52,9 @@ def test_the_french_card_menu_says_etat_only_for_a_condition(at, ford):
     gm = at(ford, "fr").card_menu("Gnoll", "Situation", "Encerclé")
     assert "Encerclé" in gm.card("Gnoll")
     assert gm.window.menus.actions["condition"].text() == "Donner un état"
+
+
+def test_another_game_takes_no_capital_in_the_help_menu(launch):
+    actions = launch(language="fr").window.menus.actions
+    labels = [actions[f"rules_{game}"].text() for game in ("skeranan", "custom")]
+    assert labels == ["Règles de Skeranan", "Règles d’un autre jeu"]
