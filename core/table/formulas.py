@@ -227,19 +227,20 @@ class _Compiled:
         values: tuple[int | str, ...] = ()
         for source, read in self._readers:
             values += (read(sources[source], options),)
-        return Filled(self, values, sources[-1], title)
+        return Filled(self, values, sources[-1], title, options)
 
     def by_name(self, values: tuple[int | str, ...]) -> Values:
         return {each.name: value for each, value in zip(self.names, values, strict=True)}
 
-    def label(self, name: str) -> Text:
+    def label(self, name: str, options: BaseOptions) -> Text:
         """Name a number in a breakdown."""
         if term := self.numbers.terms.get(name):
             return say(f"{self.numbers.game}.term.{term}")
         known = next(each for each in self.names if each.name == name)
+        label = self.numbers.own_labels(options).get(name.removeprefix("target.")) or known.label
         if known.source in ("target", "weapon"):
-            return say(f"formula.of_{known.source}", name=known.label)
-        return known.label
+            return say(f"formula.of_{known.source}", name=label)
+        return label
 
     def _dice_for(self, values: tuple[int | str, ...]) -> Expression:
         return self.split.dice_for(self.by_name(values))
@@ -259,6 +260,7 @@ class Filled:
     values: tuple[int | str, ...]
     given: Mapping[str, Term]
     title: Text
+    options: BaseOptions
 
     @property
     def dice(self) -> Expression:
@@ -283,7 +285,7 @@ class Filled:
 
     def label(self, name: str) -> Text:
         given = self.given.get(name)
-        return given.label if given and given.label else self.compiled.label(name)
+        return given.label if given and given.label else self.compiled.label(name, self.options)
 
 
 @dataclass(slots=True)

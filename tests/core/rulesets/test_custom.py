@@ -183,3 +183,10 @@ def test_a_correction_and_an_edit_call_hit_points_by_the_name_of_the_table(play)
     fight("set", "Ana", values={"hp": 5})("edit", "Ana", sheet={"max_hp": 14})
     assert "Grit: 12 → 5" in fight.log[-2]
     assert "Grit: 12 → 14" in fight.log[-1]
+
+
+def test_a_breakdown_calls_hit_points_by_the_name_of_the_table(custom):
+    formulas = {"damage": "1d6 + @max_hp - @target.hp"}
+    fight = custom("d20", {"max_hp": 32}, hp_name="Grit", formulas=formulas)
+    assert strike(fight, [15], damage=[4]) == 6
+    assert "4 + max Grit 32 − target’s Grit 30 = 6" in fight.log[-1]
