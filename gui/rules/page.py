@@ -32,7 +32,8 @@ class RulesPage(Dialog):
         ruleset = game.ruleset
         look = context.look.for_game(ruleset.id)
         words = look.words
-        title = words("command.rules", game=game.title)
+        is_unnamed = ruleset.templates and not game.name
+        title = words("command.rules_unnamed" if is_unnamed else "command.rules", game=game.title)
         super().__init__(look, title, context.parent)
         self.ruleset = ruleset
         controller = context.controller

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from escarmouche.core.common_rules.actions import flow, roster
 from escarmouche.core.fight.names import split_number
 from escarmouche.core.records import record
-from escarmouche.core.rulesets import RULESET_IDS
+from escarmouche.core.rulesets import IDS_WITH_TEMPLATES, RULESET_IDS
 from escarmouche.core.table.action import AnyAction
 from escarmouche.core.words.messages import Message, say
 from escarmouche.gui.campaign.actions import CampaignActions
@@ -162,7 +162,9 @@ def _setting(name: str, value: str) -> AnyCommand:
 
 def _written_rules(game: str) -> AnyCommand:
     # "Another game" is not a proper name, so its entry has a sentence of its own.
-    label = None if game == "custom" else say("command.rules", game=say(f"{game}.name"))
+    label = say("command.rules", game=say(f"{game}.name"))
+    if game in IDS_WITH_TEMPLATES:
+        label = say("command.rules_unnamed")
     return WindowCommand(f"rules_{game}", label=label)
 
 
