@@ -50,7 +50,7 @@ class PaintedDelegate(QStyledItemDelegate):
         flags, number = option.state, index.row()
         selected, ratio = _SELECTED in flags, painter.device().devicePixelRatioF()
         key, content = self._content(number)
-        # A fall resizes every card, and undoing it finds the pictures of the size before.
+        # A fall may resize every card, and undoing it finds the pictures of the size before.
         key = key, rect.width(), rect.height(), ratio
         state = content, selected
         kept = self._pictures.get(key)

@@ -14,7 +14,8 @@ LINE_HEIGHT = 28
 _NARROWEST, _COMFORTABLE_WIDTH, _WIDEST = 170, 200, 410
 _COMFORTABLE_HEIGHT = 122
 _MOST_ZOOM = 1.4
-#: Kept free at the bottom if it can be, so that an action bar one line taller hides none.
+#: Kept under the cards if it can be. An action bar one line taller then hides none of them, and
+#: the first line of the fallen resizes none.
 _SPARE_HEIGHT = 36
 
 
@@ -50,7 +51,7 @@ def grid_for(width: float, height: float, cards: int, lines: Sequence[float]) ->
     choices = range(fewest_columns, most_columns + 1)
 
     def tallest(columns: int, spare: int = 0) -> float:
-        room = height - spare - rows_of(lines, width, columns) * LINE_HEIGHT
+        room = height - max(spare, rows_of(lines, width, columns) * LINE_HEIGHT)
         return room / max(1, ceil(cards / columns))
 
     def full_cards(columns: int) -> Grid:

@@ -82,6 +82,10 @@ def test_sixteen_fit_on_a_laptop_in_full_however_many_have_fallen(fallen):
     assert card_rows * grid.height + line_rows * LINE_HEIGHT <= 480
 
 
+def test_the_first_to_fall_resize_no_card():
+    assert grid_for(800, 480, 13, [150] * 3) == grid_for(800, 480, 16, [])
+
+
 def test_the_living_get_the_room_of_the_fallen():
     assert grid_for(800, 480, 4, [150] * 12).zoom > grid_for(800, 480, 16, []).zoom
 
