@@ -38,7 +38,8 @@ analysis = Analysis(
         (str(extras / "licences"), "escarmouche/resources/licences"),
     ],
     # chardet is compiled, so its imports cannot be read. PyInstaller's own hook adds its data.
-    hiddenimports=collect_submodules("chardet"),
+    # All our own modules go in, however they are imported, and the self-test loads each one.
+    hiddenimports=[*collect_submodules("chardet"), *collect_submodules("escarmouche")],
     excludes=UNUSED_MODULES,
 )
 modules = PYZ(analysis.pure)

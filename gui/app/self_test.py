@@ -5,7 +5,9 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 from random import Random
 from tempfile import TemporaryDirectory
 
@@ -15,6 +17,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
+import escarmouche
 from escarmouche.core.forecasts.workers import Simulation, Workers
 from escarmouche.core.rulesets import RULESETS
 from escarmouche.core.scripts.script import state_line
@@ -62,6 +65,7 @@ def self_test(folder: Path, words: Catalogue) -> int:
 
 
 def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> Checks:
+    yield from _imports()
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 720)
     window.show()
@@ -100,6 +104,15 @@ def _checks(window: MainWindow, folder: Path, scratch: Path, language: str) -> C
     with closing(Workers(2)) as workers:
         simulation = Simulation(workers, session.ruleset.id, [session.fight], 50, 1)
         yield "simulation", simulation.collect(_PATIENCE) and simulation.results[0].wins.total()
+
+
+def _imports() -> Checks:
+    """Most modules load on first use, and one may need a library that the build leaves out."""
+    for module in walk_packages(escarmouche.__path__, "escarmouche."):
+        try:
+            import_module(module.name)
+        except ImportError as error:
+            yield f"{module.name} ({error.name})", False
 
 
 def _play(window: MainWindow, game: Ruleset) -> Checks:

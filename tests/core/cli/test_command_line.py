@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -219,6 +220,17 @@ def test_self_test_leaves_its_two_files_and_no_data(tmp_path, home):
     assert (tmp_path / "out" / "window.png").read_bytes().startswith(b"\x89PNG")
     assert "Maëlle" in PdfReader(tmp_path / "out" / "log.pdf").pages[0].extract_text()
     assert not home.exists()
+
+
+def test_self_test_names_a_module_whose_library_is_missing(tmp_path):
+    code = (
+        "import sys; sys.modules['python_calamine'] = None\n"
+        "from escarmouche.gui.launcher import main; sys.exit(main())"
+    )
+    command = [sys.executable, "-c", code, "--self-test", str(tmp_path), "--lang", "en"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert re.search(r"failed at: escarmouche\.\S+ \(python_calamine\)", done.stderr)
 
 
 def test_show_prints_the_public_model_as_json(cli, saved):
