@@ -135,6 +135,11 @@ class Combatant(Generic[SheetT, StatusT]):
         return Who(self.id)
 
     @property
+    def is_standing(self) -> bool:
+        """Whether he has turns now: neither out nor in reserve. A hazard has."""
+        return not (self.status.out or self.profile.reserve)
+
+    @property
     def is_fighting(self) -> bool:
         """Whether he stands and counts for a side, and so can be targeted."""
         return not (self.status.out or self.profile.reserve or self.profile.hazard)
@@ -176,8 +181,7 @@ class Fight(Generic[SheetT, StatusT, OptionsT, BoardT]):
 
     @property
     def standing(self) -> list[Combatant[SheetT, StatusT]]:
-        """Those who have turns now: neither out nor in reserve. Hazards are among them."""
-        return [w for w in self.combatants.values() if not (w.status.out or w.profile.reserve)]
+        return [who for who in self.combatants.values() if who.is_standing]
 
     @property
     def fighting(self) -> list[Combatant[SheetT, StatusT]]:

@@ -50,8 +50,8 @@ def play_round(session, random):
         play(session, Command("next"), random)
 
 
-def one_fight(watch, game, size, path):
-    sample, random, name = sample_script(game, EN), Random(1), EN(f"{game.id}.name")
+def one_fight(watch, game, size, path, seed):
+    sample, random, name = sample_script(game, EN), Random(seed), EN(f"{game.id}.name")
     muster = Command("muster", {"combatants": recruits(sample, size)})
     with closing(Session.create(game, new_fight(game, "", sample.options), path)) as session:
         with watch.timing(f"Joining: {name}", size):
@@ -67,11 +67,23 @@ def one_fight(watch, game, size, path):
         export_fight([session.history], EN, path.with_suffix(".pdf"))
 
 
+def mean_fight(watch, game, size, folder):
+    """Time ten small fights or one large: a short run alone could catch a lucky moment."""
+    totals, count = Counter(), max(SIZES) // size
+    folder.mkdir()
+    for seed in range(count):
+        one = Stopwatch()
+        one_fight(one, game, size, folder / str(seed), seed)
+        totals.update({name: times[size] for name, times in one.best.items()})
+    for name, seconds in totals.items():
+        watch.record(name, size, seconds / count)
+
+
 def measure(folder):
     application()
     for game in RULESETS:
         watch = Stopwatch()
         for attempt in range(TRIES):
             for size in SIZES:
-                one_fight(watch, game, size, folder / f"{game.id}-{size}-{attempt}")
+                mean_fight(watch, game, size, folder / f"{game.id}-{size}-{attempt}")
         yield from watch.lines("combatants")

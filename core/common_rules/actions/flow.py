@@ -112,7 +112,7 @@ def _rule_changes(ruleset: Ruleset, before: BaseOptions, after: BaseOptions) -> 
 
 
 def _require_somebody(table: AnyTable) -> None:
-    if not table.fight.standing:
+    if not any(who.is_standing for who in table.fight.combatants.values()):
         raise Refusal(say("refused.nobody"))
 
 

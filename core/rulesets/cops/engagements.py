@@ -1,6 +1,6 @@
 """Forming, changing and breaking engagements."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from escarmouche.core.common_rules import turns
@@ -43,7 +43,12 @@ def engagement_of(fight: Scene, who: str) -> Engagement | None:
 
 def _goes_on(fight: Scene, engagement: Engagement) -> bool:
     defender = fight.combatants.get(engagement.defender)
-    return bool(defender and not defender.status.out and standing_assailants(fight, engagement))
+    if defender is None or defender.status.out:
+        return False
+    for who in map(fight.combatants.get, engagement.assailants):
+        if who and not who.status.out:
+            return True
+    return False
 
 
 def current(fight: Scene) -> Engagement | None:
@@ -175,10 +180,8 @@ def disengage(table: Table, form: ActorForm) -> None:
 def store(table: Table, engagements: Iterable[Engagement | None]) -> None:
     """Our ruling: an engagement lasts until one side is out. The turn's group follows it."""
     fight = table.fight
-    present = (
-        _without(e, [w for w in e.members if w not in fight.combatants]) for e in engagements if e
-    )
-    kept = tuple(e for e in present if e and _goes_on(fight, e))
+    present = (_without(e, fight.gone) for e in engagements if e) if fight.gone else engagements
+    kept = tuple([e for e in present if e and _goes_on(fight, e)])
     _end_holds(table, kept)
     change_board(table, engagements=kept)
     if fight.turn.group:
@@ -214,9 +217,7 @@ def fighters(fight: Scene, engagement: Engagement) -> tuple[str, ...]:
     return (engagement.defender, *(who.id for who in standing_assailants(fight, engagement)))
 
 
-def _without(engagement: Engagement, leavers: Sequence[str]) -> Engagement | None:
-    if not leavers:
-        return engagement
+def _without(engagement: Engagement, leavers: Container[str]) -> Engagement | None:
     if engagement.defender in leavers:
         return None
     assailants = tuple(who for who in engagement.assailants if who not in leavers)
