@@ -2,9 +2,9 @@
 
 import pytest
 
+from escarmouche.core.common_rules.party import carried_status
 from escarmouche.core.forecasts.simulation import play_some
 from escarmouche.core.library.entries import member_of
-from escarmouche.core.library.library import carried_status
 from escarmouche.core.rulesets import RULESETS
 from support.scripted import fighter
 
