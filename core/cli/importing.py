@@ -1,9 +1,9 @@
 """`escarmouche import`."""
 
-import json
 import sys
 from pathlib import Path
 
+from escarmouche.core.cli.json_output import print_json
 from escarmouche.core.library.games import game_named
 from escarmouche.core.library.library import Library
 from escarmouche.core.library.rosters.columns import columns_of
@@ -39,7 +39,7 @@ def import_file(path: Path, name: str, words: Catalogue, *, dry_run: bool, as_js
         sheets = [
             {"name": entry.name, "sheet": entry.members[0]["sheet"]} for entry in reading.entries
         ]
-        print(json.dumps(sheets, ensure_ascii=False))
+        print_json(sheets)
     else:
         print("\n".join(entry.name for entry in reading.entries))
         print(

@@ -1,11 +1,11 @@
 """`escarmouche simulate`."""
 
-import json
 from contextlib import closing
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from escarmouche.core.cli.json_output import print_json
 from escarmouche.core.fight.display import side_name
 from escarmouche.core.fight.state import AnyCombatant, AnyFight
 from escarmouche.core.forecasts import workers
@@ -30,12 +30,7 @@ def simulate(path: Path, runs: int, seed: int | None, words: Catalogue, *, as_js
     results = workers.simulate(ruleset.id, fight, runs, seed)
     rests_on = [words.render(each) for each in assumptions(ruleset, fight)]
     if as_json:
-        print(
-            json.dumps(
-                {**_figures(results, fight), "seed": seed, "assumptions": rests_on},
-                ensure_ascii=False,
-            )
-        )
+        print_json({**_figures(results, fight), "seed": seed, "assumptions": rests_on})
         return
     print(words("simulation.heading", count=runs, seed=seed))
     for side in fight.sides:

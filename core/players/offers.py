@@ -66,7 +66,7 @@ class PlayerActions:
         self._ruleset = ruleset
         declaring = self._rules.declaring
         self.declaring = bool(declaring and fight.running and fight.turn.phase == declaring.phase)
-        able = not (who.status.out or who.profile.reserve or fight.is_surprised(who))
+        able = who.is_standing and not fight.is_surprised(who)
         his_moment = able and (self.declaring or fight.active is who)
         self.bar = full_bar(ruleset, fight, who.id) if his_moment else Bar("")
         spent = self.bar.budget is not None and not self.bar.budget[0]

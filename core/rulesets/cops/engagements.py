@@ -1,6 +1,6 @@
 """Forming, changing and breaking engagements."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from escarmouche.core.common_rules import turns
@@ -43,12 +43,7 @@ def engagement_of(fight: Scene, who: str) -> Engagement | None:
 
 def _goes_on(fight: Scene, engagement: Engagement) -> bool:
     defender = fight.combatants.get(engagement.defender)
-    if defender is None or defender.status.out:
-        return False
-    for who in map(fight.combatants.get, engagement.assailants):
-        if who and not who.status.out:
-            return True
-    return False
+    return bool(defender and not defender.status.out and any(_still_in(fight, engagement)))
 
 
 def current(fight: Scene) -> Engagement | None:
@@ -57,8 +52,14 @@ def current(fight: Scene) -> Engagement | None:
 
 
 def standing_assailants(fight: Scene, engagement: Engagement) -> list[Fighter]:
-    present = (fight.combatants.get(who) for who in engagement.assailants)
-    return [who for who in present if who and not who.status.out]
+    return list(_still_in(fight, engagement))
+
+
+def _still_in(fight: Scene, engagement: Engagement) -> Iterator[Fighter]:
+    """Yield the assailants who have neither left nor fallen."""
+    for who in map(fight.combatants.get, engagement.assailants):
+        if who and not who.status.out:
+            yield who
 
 
 def struck(fight: Scene, engagement: Engagement) -> Fighter:
@@ -180,7 +181,7 @@ def disengage(table: Table, form: ActorForm) -> None:
 def store(table: Table, engagements: Iterable[Engagement | None]) -> None:
     """Our ruling: an engagement lasts until one side is out. The turn's group follows it."""
     fight = table.fight
-    present = (_without(e, fight.gone) for e in engagements if e) if fight.gone else engagements
+    present = (_without(e, fight.gone) for e in engagements if e)
     kept = tuple([e for e in present if e and _goes_on(fight, e)])
     _end_holds(table, kept)
     change_board(table, engagements=kept)
@@ -217,7 +218,9 @@ def fighters(fight: Scene, engagement: Engagement) -> tuple[str, ...]:
     return (engagement.defender, *(who.id for who in standing_assailants(fight, engagement)))
 
 
-def _without(engagement: Engagement, leavers: Container[str]) -> Engagement | None:
+def _without(engagement: Engagement, leavers: Collection[str]) -> Engagement | None:
+    if not leavers:
+        return engagement
     if engagement.defender in leavers:
         return None
     assailants = tuple(who for who in engagement.assailants if who not in leavers)

@@ -70,7 +70,7 @@ def own_arguments(args: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def may_declare(fight: Scene, who: Fighter) -> bool:
-    absent = who.status.out or who.profile.reserve or fight.is_surprised(who)
+    absent = not who.is_standing or fight.is_surprised(who)
     return not absent and who.id not in fight.turn.acted
 
 

@@ -1,11 +1,10 @@
 """The combatant cards, in words."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import QObject, Signal
 
 from escarmouche.core.common_rules.card import by_side
 from escarmouche.core.players.sight import SightCache
+from escarmouche.core.records import record
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.fight.cards.row import CardRow
@@ -15,7 +14,7 @@ from escarmouche.gui.widgets.rows_model import RowsModel
 CROWD = 16
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class FoldRow:
     """The tile that shows or hides the fallen of a crowd."""
 

@@ -1,18 +1,18 @@
 """One combatant's card, in words. Each part is worked out only when it is first looked at."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from escarmouche.core.common_rules import conditions
 from escarmouche.core.common_rules.card import full_card
 from escarmouche.core.fight.display import Card, Edit, Gauge, group_name
 from escarmouche.core.fight.state import FOES, PARTY, AnyCombatant, AnyFight
+from escarmouche.core.records import record
 from escarmouche.core.table.ruleset import Ruleset
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Text, say
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Figure:
     """A piece of a card. `name` is what the menu of corrections calls it."""
 

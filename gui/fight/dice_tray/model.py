@@ -1,20 +1,20 @@
 """The dice on the tray: those of the action under way, or else of the last step that had any."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject
 
 from escarmouche.core.dice.expression import Die
 from escarmouche.core.fight.events import Event, Noted, Throw
+from escarmouche.core.records import record
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Text
 from escarmouche.gui.controller import Controller
 from escarmouche.gui.widgets.rows_model import RowsModel
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class ThrowRow:
     """A throw. It is worded only if it is shown: a crowd's initiative has hundreds."""
 

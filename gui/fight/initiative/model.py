@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 
 from escarmouche.core.common_rules.actions import flow
 from escarmouche.core.fight.display import Edit, OrderRow
+from escarmouche.core.records import record
 from escarmouche.core.words.catalogue import Catalogue
 from escarmouche.core.words.messages import Refusal, Text, say
 from escarmouche.gui.controller import Controller
@@ -40,7 +41,7 @@ class TurnRow:
         return f"{self.score} {self.name}".strip(), self.state_text
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class HeadingRow:
     key: tuple[str, int]
     text: str
