@@ -136,7 +136,7 @@ class Combatant(Generic[SheetT, StatusT]):
 
     @property
     def is_standing(self) -> bool:
-        """Whether he has turns now: neither out nor in reserve. A hazard has."""
+        """Whether he takes turns: he is neither out nor in reserve. Hazards take turns too."""
         return not (self.status.out or self.profile.reserve)
 
     @property

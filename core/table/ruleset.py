@@ -71,9 +71,9 @@ class Display:
     card: Callable[[AnyFight, AnyCombatant], Card]
     track: Callable[[AnyFight, AnyCombatant], Track] = lambda fight, who: Track("", (), "")
     order: Callable[[AnyFight], list[OrderRow]] = _order_of_turns
-    #: What each card reads of the board or of other combatants, by id. The window makes a card
-    #: again only when this changes, or its combatant, the options, or whether he has the turn.
-    ties: Callable[[AnyFight], Mapping[str, object]] = lambda fight: {}
+    #: For each combatant's id, what his card reads of the board or of other combatants. The window
+    #: rebuilds a card only when this changes, or the combatant, the options, or whose turn it is.
+    card_dependencies: Callable[[AnyFight], Mapping[str, object]] = lambda fight: {}
     #: The round's phases by name, each with its label.
     phases: Mapping[str, Text] = field(default_factory=dict)
     #: What the given combatant can do; given None, the game picks one. Without it, the bar

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 
 
 class AfterPaint(QObject):
-    """Calls `then` once the key press under way is over, however long it takes, and `ms` later.
+    """A timer that calls `then` so many `ms` after the current key press has been handled.
 
     The delay leaves the window the time to lay itself out and paint.
     """

@@ -19,7 +19,7 @@ def collect_seldom() -> None:
 
 
 class Collector(QObject):
-    """Collects garbage when the changes that it is told of have stopped for a moment."""
+    """Collects garbage once `note_change` has not been called for a moment."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

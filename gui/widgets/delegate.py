@@ -50,7 +50,7 @@ class PaintedDelegate(QStyledItemDelegate):
         flags, number = option.state, index.row()
         selected, ratio = _SELECTED in flags, painter.device().devicePixelRatioF()
         key, content = self._content(number)
-        # A fall may resize every card, and undoing it finds the pictures of the size before.
+        # Pictures are kept for each size, so that undoing a fall that resized the cards is quick.
         key = key, rect.width(), rect.height(), ratio
         state = content, selected
         kept = self._pictures.get(key)

@@ -111,7 +111,7 @@ class Menus(QObject):
     def _run(self, command: AnyCommand) -> None:
         assert command.run is not None
         command.run(self._features[command.feature])
-        # What these two do is signalled by the controller, which has refreshed the menus already.
+        # After a command of the fight, the controller's signals have already refreshed the menus.
         if command.feature not in (Controller, FightView):
             self.refresh()
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class RulesPages:
+    """The open rules pages, by game."""
+
     def __init__(
         self, context: Context, libraries: Libraries, library: LibraryActions, games: GameActions
     ) -> None:
@@ -48,5 +50,5 @@ class RulesPages:
             page.leave_fight()
 
     def close(self) -> bool:
-        """Return whether all have closed. One whose changes are not applied stays, and says so."""
+        """Close the pages, and return whether all closed. One with unapplied changes refuses."""
         return all(page.close() for page in list(self._pages.values()))

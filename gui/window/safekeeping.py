@@ -10,6 +10,8 @@ from escarmouche.gui.window.documents import Documents
 
 
 class Safekeeping:
+    """The window's notices about a fight that could not be saved, and its last-resort copy."""
+
     def __init__(self, context: Context, documents: Documents) -> None:
         self._context, self._documents = context, documents
         #: Whether the GM has been told that closing the fight would lose its only copy.

@@ -53,8 +53,8 @@ def card(fight: Scene, who: Fighter) -> Card:
     )
 
 
-def ties(fight: Scene) -> dict[str, object]:
-    """The card of one who is in a melee depends on it, and on the others who are in it."""
+def card_dependencies(fight: Scene) -> dict[str, object]:
+    """Give each engaged fighter's engagement and its members, which his card shows."""
     found: dict[str, object] = {}
     for each in fight.board.engagements:
         members = [fight.combatants.get(who) for who in each.members]

@@ -75,7 +75,8 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
         if context != self._context:
             self._context, self._sources = context, {}
         in_sight = self._casts.at(history, history.head).in_sight
-        ties, active, cards = ruleset.display.ties(fight), turn.active, {}
+        dependencies = ruleset.display.card_dependencies(fight)
+        active, cards = turn.active, {}
         acting = {active, *turn.group} - {None} if fight.running else set()
         acting = acting or {self._spotlit}
         before, sources = self.cards, self._sources
@@ -84,8 +85,8 @@ class CardsModel(RowsModel[CardRow | FoldRow]):
             timed = turn.round if profile.conditions or profile.surprised else 0
             seen_as = in_sight[key].name if key in in_sight else profile.name
             acts = key in acting
-            tie = ties.get(key)
-            source = profile, who.sheet, who.status, seen_as, acts, key == active, timed, tie
+            others = dependencies.get(key)
+            source = profile, who.sheet, who.status, seen_as, acts, key == active, timed, others
             if sources.get(key) == source:
                 cards[key] = before[key]
             else:
